@@ -23,9 +23,10 @@ from bot.cogs.rulebook import RulebookCog
 from bot.cogs.scenes import ScenesCog
 from bot.cogs.writing import WritingCog
 from bot.config import Config
-from bot.delivery.api import SEND_ERRORS, describe, register_commands, registered_commands
+from bot.delivery.api import register_commands, registered_commands
 from bot.delivery.command_mentions import remember_commands
 from bot.delivery.dispatcher import Dispatcher
+from bot.delivery.failures import SEND_ERRORS
 from bot.delivery.send_errors import PERMISSIONS
 from bot.rules.core.errors import Refusal
 from bot.storage.store import Store
@@ -141,8 +142,8 @@ async def sync_commands(bot: commands.AutoShardedBot) -> None:
         if {each["name"]: _normalised(each) for each in local} != {each["name"]: _normalised(each) for each in remote}:
             remember_commands(bot, await register_commands(bot, local))
             log.info("The slash commands are up to date again.")
-    except SEND_ERRORS as error:
-        log.warning("Cannot update the slash commands (%s); restart the bot to try again.", describe(error))
+    except SEND_ERRORS:
+        log.warning("The slash commands may be out of date; restart the bot to try again.")
 
 
 def _normalised(value: Any) -> object:

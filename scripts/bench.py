@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Coroutine, Sequence
 from pathlib import Path
 
-from benchmarks import large_fights, measures, worst_cases
+from benchmarks import bursts, large_fights, measures, worst_cases
 from benchmarks.measures import Figure
 from tests.support.standin.program import ROOT
 
@@ -18,6 +18,7 @@ MEASURES = {
     "growth": measures.growth,
     "rulebook": measures.rulebook,
     "requests": measures.requests,
+    "burst": bursts.burst,
     "crowd": measures.crowd,
     "blocks": worst_cases.blocks,
     "react": large_fights.react,
@@ -30,6 +31,7 @@ GOALS = {
     "throughput_ratio": "at least 0.6",
     "growth_ratio": "at most 1.6",
     "requests_per_turn": "at most 3",
+    "burst_ratio": "at most 3",
     "late_replies": "0",
     "memory_ratio": "at most 3",
     "block_ratio": "at most 50",
@@ -69,7 +71,7 @@ def main() -> None:
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--json", action="store_true", help="print the eight main figures as JSON, and the rest to stderr"
+        "--json", action="store_true", help="print the nine main figures as JSON, and the rest to stderr"
     )
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES), help="run just these")
     parser.add_argument("--against", type=checkout, metavar="PATH", help="also measure this checkout, and compare")

@@ -12,8 +12,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs import autocomplete
-from bot.delivery.api import SEND_ERRORS
 from bot.delivery.dispatcher import Dispatcher, Request
+from bot.delivery.failures import SEND_ERRORS, Attempt
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import AnyMove
 from bot.rules.core.settings import SETTINGS, Changes
@@ -86,7 +86,8 @@ def given(**options: int | str | None) -> dict[str, str]:
 async def download(file: discord.Attachment) -> bytes:
     """Return an attachment's bytes. The caller must check its size first."""
     try:
-        return await file.read()
+        with Attempt("downloading a member's file"):
+            return await file.read()
     except SEND_ERRORS:
         raise Refusal("file_not_given") from None
 

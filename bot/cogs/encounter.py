@@ -116,6 +116,7 @@ class EncounterCog(BaseCog):
     @option("previous", "Your last fight in this channel before the present one")
     async def export(self, request: Request, previous: bool = False) -> None:
         step = await self.dispatcher.fights.to_export(request.caller, previous=previous)
+        await request.reply.defer()
         history = await self.dispatcher.fights.history(step)
         state, log = await asyncio.to_thread(lambda: (export.as_json(step, history), log_file(step, history)))
         files = {"encounter.json": state.encode(), **log}

@@ -26,25 +26,39 @@ import yarl
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.http import MultipartParameters
 from discord.webhook.async_ import async_context
+from msgspec import Struct
 
 from bot.delivery.command_mentions import mention_commands
 from bot.views.markup import plain_commands
+from bot.delivery.failures import Attempt
 from bot.views.posts import Post
 
 T = TypeVar("T")
 Json = dict[str, Any]
 
-SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
-"""The exceptions that a request to Discord can raise."""
-
 REQUEST_TIMEOUT = 12.0
 _TOKEN_TIMEOUT = 6.0
+_SLOWEST_UPLOAD = 16_000  # bytes a second; 10 MiB then take 11 of the 15 minutes that a token lasts
 _NO_TIMEOUT = aiohttp.ClientTimeout()
 _MAX_CONCURRENT, _SLOT_SECONDS = 8, 0.3
 _PAGE, _MAX_PAGES = 100, 10
 _CONNECT_TIMEOUT = 30.0  # less than discord.py's own 60 seconds, which would cancel an attempt without telling us
 _CONNECT_ERRORS = (OSError, aiohttp.ClientError, discord.ConnectionClosed, ReconnectWebSocket)
 _RETRY_LOG_LINES = ("Attempting a reconnect", "An error occurred while stopping")
+_ANSWERS = {
+    discord.InteractionResponseType.channel_message: "a reply",
+    discord.InteractionResponseType.message_update: "redrawing a panel or a card",
+    discord.InteractionResponseType.modal: "a form",
+}
+
+
+class Sent(Struct, frozen=True):
+    """A message as Discord holds it after a post or an edit."""
+
+    id: int
+    content: str
+    has_embed: bool  # without Embed Links, Discord drops an embed and reports no error
+    pinned: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,71 +78,75 @@ class Channels:
     def __init__(self, client: discord.Client) -> None:
         self._client, self._slots = client, asyncio.Semaphore(_MAX_CONCURRENT)
 
-    async def send(self, channel: int, post: Post, nonce: str | None = None) -> int:
-        """Send a message and return its id. Discord drops a repeated nonce for a few minutes, so a retry is safe."""
+    async def send(self, channel: int, post: Post, nonce: str | None = None) -> Sent:
+        """Send a message. Discord drops a repeated nonce for a few minutes, so a retry is safe."""
         body = post.payload() | ({"nonce": nonce, "enforce_nonce": True} if nonce else {})
-        sent = await self._request(
-            self._client.http.send_message(channel, params=_parameters(self._client, body, post.files))
-        )
-        return int(sent["id"])
+        call = self._client.http.send_message(channel, params=_parameters(self._client, body, post.files))
+        return _sent(await self._request(call, Attempt("a post", channel, body, post.files)))
 
-    async def edit(self, channel: int, message: int, changes: Json) -> bool:
-        """Edit a message and return whether it is pinned."""
-        edited = await self._request(
-            self._client.http.edit_message(channel, message, params=_parameters(self._client, changes))
-        )
-        return edited["pinned"]
+    async def edit(self, channel: int, message: int, changes: Json) -> Sent:
+        call = self._client.http.edit_message(channel, message, params=_parameters(self._client, changes))
+        return _sent(await self._request(call, Attempt("an edit", channel, changes)))
 
     async def content(self, channel: int, message: int) -> str:
-        return (await self._request(self._client.http.get_message(channel, message)))["content"]
+        call = self._client.http.get_message(channel, message)
+        return (await self._request(call, Attempt("reading a message", channel)))["content"]
 
     async def delete(self, channel: int, message: int) -> None:
-        await self._request(self._client.http.delete_message(channel, message))
+        await self._request(self._client.http.delete_message(channel, message), Attempt("deleting a post", channel))
 
     async def pin(self, channel: int, message: int, *, pinned: bool) -> None:
         http = self._client.http
-        await self._request((http.pin_message if pinned else http.unpin_message)(channel, message))
+        call = (http.pin_message if pinned else http.unpin_message)(channel, message)
+        await self._request(call, Attempt("a pin" if pinned else "removing a pin", channel))
 
     async def direct(self, member: int) -> int:
         """Return the id of the member's direct message channel."""
-        return int((await self._request(self._client.http.start_private_message(member)))["id"])
+        call = self._client.http.start_private_message(member)
+        return int((await self._request(call, Attempt(f"a direct message to member {member}")))["id"])
 
     async def member(self, guild: discord.Guild, member: int) -> discord.Member:
-        return await self._request(guild.fetch_member(member))
+        return await self._request(guild.fetch_member(member), Attempt(f"looking up a member of server {guild.id}"))
 
     async def messages(self, channel: int, after: int) -> dict[int, bool]:
         """Return the ids of the next hundred messages, and whether each is the bot's own."""
-        assert self._client.user is not None
-        page = await self._request(self._client.http.logs_from(channel, _PAGE, after=after))
-        return {int(each["id"]): int(each["author"]["id"]) == self._client.user.id for each in page}
+        return {int(each["id"]): self._is_own(each) for each in await self._page(channel, after)}
 
     async def history(self, channel: int, after: int) -> list[Posted]:
         """Return the bot's messages among the next thousand, oldest first. This needs Read Message History."""
-        assert self._client.user is not None
         found: list[Any] = []
         for _ in range(_MAX_PAGES):
-            page = await self._request(self._client.http.logs_from(channel, _PAGE, after=after))
-            found += (each for each in page if int(each["author"]["id"]) == self._client.user.id)
+            page = await self._page(channel, after)
+            found += filter(self._is_own, page)
             if len(page) < _PAGE:
                 break
             after = max(int(each["id"]) for each in page)
         return sorted(map(_posted, found), key=lambda each: each.id)
 
-    async def _request(self, call: Coroutine[Any, Any, T]) -> T:
+    async def _page(self, channel: int, after: int) -> list[Any]:
+        call = self._client.http.logs_from(channel, _PAGE, after=after)
+        return await self._request(call, Attempt("reading the history", channel))
+
+    def _is_own(self, message: Json) -> bool:
+        assert self._client.user is not None
+        return int(message["author"]["id"]) == self._client.user.id
+
+    async def _request(self, call: Coroutine[Any, Any, T], attempt: Attempt) -> T:
         """Run a request with a timeout. Concurrency is limited to avoid 429s; a slow request frees its slot early."""
         task: asyncio.Task[T] | None = None
-        try:
-            async with self._slots:
-                task = asyncio.create_task(call)
-                await self._wait(task, _SLOT_SECONDS)
-            if not await self._wait(task, REQUEST_TIMEOUT):
-                raise TimeoutError
-        finally:
-            if task is None:
-                call.close()
-            else:
-                task.cancel()
-        return task.result()
+        with attempt:
+            try:
+                async with self._slots:
+                    task = asyncio.create_task(call)
+                    await self._wait(task, _SLOT_SECONDS)
+                if not await self._wait(task, REQUEST_TIMEOUT + _upload_seconds(attempt.files)):
+                    raise TimeoutError
+            finally:
+                if task is None:
+                    call.close()
+                else:
+                    task.cancel()
+            return task.result()
 
     async def _wait(self, task: asyncio.Task[T], seconds: float) -> bool:
         """Return whether the task finished in time. The timeout is extended while a global rate limit is active."""
@@ -145,29 +163,35 @@ class InteractionApi:
     def __init__(self, interaction: discord.Interaction) -> None:
         self._id, self._application, self._token = interaction.id, interaction.application_id, interaction.token
         self._client = interaction.client
+        self._channel = interaction.channel_id
         self._session: Any = _NoRetrySession(interaction._session)
 
-    async def answer(self, kind: discord.InteractionResponseType, data: Json, post: Post | None = None) -> int | None:
+    async def answer(self, kind: discord.InteractionResponseType, data: Json) -> int | None:
         """Send the initial response, and return the id of the message that it created or edited."""
-        parameters = _parameters(self._client, {"type": kind.value, "data": data}, post.files if post else {})
-        async with asyncio.timeout(_TOKEN_TIMEOUT):
-            response = await async_context.get().create_interaction_response(
-                self._id, self._token, session=self._session, params=parameters
-            )
+        parameters = _parameters(self._client, {"type": kind.value, "data": data})
+        with Attempt(_ANSWERS.get(kind, "a deferral"), self._channel, data):
+            async with asyncio.timeout(_TOKEN_TIMEOUT):
+                response = await async_context.get().create_interaction_response(
+                    self._id, self._token, session=self._session, params=parameters
+                )
         message = response["interaction"].get("response_message_id")
         return int(message) if message else None
 
     async def follow_up(self, data: Json, post: Post) -> int:
-        return await self._send(async_context.get().execute_webhook, data, post, wait=True, with_components=True)
+        attempt = Attempt("a follow-up", self._channel, data, post.files)
+        return await self._send(async_context.get().execute_webhook, attempt, wait=True, with_components=True)
 
     async def fill(self, data: Json, post: Post) -> int:
-        """Replace the placeholder of a deferred response."""
-        return await self._send(async_context.get().edit_original_interaction_response, data, post)
+        """Replace the placeholder of a deferred response, or else the message that was pressed."""
+        attempt = Attempt("a deferred reply", self._channel, data, post.files)
+        return await self._send(async_context.get().edit_original_interaction_response, attempt)
 
-    async def _send(self, call: Callable[..., Awaitable[Any]], data: Json, post: Post, **options: bool) -> int:
-        parts = _parameters(self._client, data, post.files)._asdict()
-        async with asyncio.timeout(_TOKEN_TIMEOUT):
-            return int((await call(self._application, self._token, session=self._session, **options, **parts))["id"])
+    async def _send(self, call: Callable[..., Awaitable[Any]], attempt: Attempt, **options: bool) -> int:
+        parts = _parameters(self._client, attempt.body, attempt.files)._asdict()
+        with attempt:
+            async with asyncio.timeout(_TOKEN_TIMEOUT + _upload_seconds(attempt.files)):
+                sent = await call(self._application, self._token, session=self._session, **options, **parts)
+        return int(sent["id"])
 
 
 class _NoRetrySession:
@@ -202,23 +226,6 @@ class _NoRetryRequest:
             raise aiohttp.ClientConnectionError from error
 
 
-def may_have_arrived(error: BaseException) -> bool:
-    """Return whether Discord may have handled the request despite the error."""
-    return not isinstance(error, discord.HTTPException) or error.status >= 500
-
-
-def code_of(error: BaseException) -> int:
-    """Return Discord's JSON error code, or 0."""
-    return error.code if isinstance(error, discord.HTTPException) else 0
-
-
-def describe(error: BaseException) -> str:
-    """Describe an error for the log. The URL is omitted, as it may contain an interaction's token."""
-    if isinstance(error, discord.HTTPException):
-        return f"HTTP {error.status}, code {error.code}"
-    return type(error).__name__
-
-
 def roles_of(member: discord.Member) -> frozenset[int]:
     """Return the member's role ids, including those that are not cached yet just after a start."""
     return frozenset(member._roles)
@@ -234,12 +241,14 @@ def uploads_of(interaction: discord.Interaction) -> tuple[discord.Attachment, ..
 async def registered_commands(client: discord.Client) -> list[Any]:
     """Return the commands as raw JSON, because `fetch_commands` drops some fields."""
     assert client.application_id is not None
-    return await client.http.get_global_commands(client.application_id)
+    with Attempt("reading the registered commands"):
+        return await client.http.get_global_commands(client.application_id)
 
 
 async def register_commands(client: discord.Client, commands: list[Any]) -> list[Any]:
     assert client.application_id is not None
-    return await client.http.bulk_upsert_global_commands(client.application_id, commands)
+    with Attempt("registering the commands"):
+        return await client.http.bulk_upsert_global_commands(client.application_id, commands)
 
 
 def disable_voice_warnings() -> None:
@@ -295,6 +304,14 @@ def _should_log(record: logging.LogRecord) -> bool:
     """Drop the traceback that discord.py logs for each failed attempt to reconnect."""
     error = record.exc_info[1] if record.exc_info else None
     return not (isinstance(error, _CONNECT_ERRORS) and str(record.msg).startswith(_RETRY_LOG_LINES))
+
+
+def _upload_seconds(files: Mapping[str, bytes]) -> float:
+    return sum(map(len, files.values())) / _SLOWEST_UPLOAD
+
+
+def _sent(message: Any) -> Sent:
+    return Sent(int(message["id"]), message["content"], bool(message["embeds"]), message["pinned"])
 
 
 def _to_json(obj: Any) -> str:

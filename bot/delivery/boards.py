@@ -4,7 +4,8 @@ import logging
 from dataclasses import dataclass
 from functools import partial
 
-from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
+from bot.delivery.api import Channels
+from bot.delivery.failures import SEND_ERRORS, code_of, may_have_arrived
 from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, classify_error
 from bot.rules.core.visibility import Reader
 from bot.service.channel_state import Cache, Locks, Tasks
@@ -104,7 +105,6 @@ class Boards:
                     await self._draw(step, state)
                     state.error, state.denials = None, 0
                 except SEND_ERRORS as error:
-                    log.warning("Cannot draw the board in channel %d: %s", step.encounter.channel, describe(error))
                     state.error = classify_error(error)
                     if state.error in DENIED:
                         state.paused_until = step.at + _PAUSES[min(state.denials, len(_PAUSES) - 1)]
@@ -129,7 +129,7 @@ class Boards:
             if message is None and step.ended:
                 return
             nonce = f"b{encounter.id:x}{state.previous % 2**28:07x}"
-            state.message = message or await self._channels.send(encounter.channel, post, nonce)
+            state.message = message or (await self._channels.send(encounter.channel, post, nonce)).id
             # After an unconfirmed send, the nonce may have returned an older board, so edit it.
             state.unconfirmed, state.pin_due, state.shown = False, True, None if unconfirmed else hash(post.embed)
             await self._store.note_board(encounter.id, state.message)
@@ -142,7 +142,7 @@ class Boards:
         if state.message is None or state.shown == hash(post.embed):
             return
         try:
-            if await self._channels.edit(channel, state.message, post.payload(editing=True)):
+            if (await self._channels.edit(channel, state.message, post.payload(editing=True))).pinned:
                 state.pin_due = False
         except SEND_ERRORS as error:
             if code_of(error) != MESSAGE_GONE:
@@ -170,5 +170,4 @@ class Boards:
         except SEND_ERRORS as error:
             if classify_error(error) is SendError.TRANSIENT and code_of(error) != MESSAGE_GONE:
                 raise
-            log.info("Cannot %s the board in channel %d: %s", "pin" if pinned else "unpin", channel, describe(error))
         state.pin_due = False

@@ -10,8 +10,8 @@ import discord
 from discord.ext import commands
 
 from bot.config import GameConfig
-from bot.delivery.api import SEND_ERRORS
 from bot.delivery.clipboard import PasteQueue
+from bot.delivery.failures import SEND_ERRORS, Attempt
 from bot.delivery.send_errors import DirectMessages
 from bot.rules.core.errors import Refusal
 from bot.rules.core.visibility import Reader
@@ -53,7 +53,7 @@ class Following:
     async def is_offered(self, user: discord.abc.User, step: Step) -> bool:
         if step.ended or step.rules.planning is None or user.id not in step.gms:
             return False
-        with suppress(*SEND_ERRORS):  # the first call asks Discord
+        with suppress(*SEND_ERRORS), Attempt("looking up the bot's owner"):  # the first call asks Discord
             return await self._client.is_owner(user)
         return False
 

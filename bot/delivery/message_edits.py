@@ -4,7 +4,6 @@ No post or timer waits for these edits, and the fight continues if they fail.
 """
 
 import asyncio
-import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,18 +11,17 @@ from itertools import zip_longest
 
 from msgspec import Struct, msgpack
 
-from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
+from bot.delivery.api import Channels
+from bot.delivery.failures import SEND_ERRORS, code_of, may_have_arrived
 from bot.delivery.pending_messages import PendingMessage
 from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, classify_error
 from bot.service.channel_state import Cache, Tasks
 from bot.storage.errors import StorageError
 from bot.storage.records import Progress
 from bot.storage.store import Store
-from bot.views.emotes import UNDONE
+from bot.views.emotes import UNDONE, as_plain_text, is_plain_text
 from bot.views.markup import CONTENT, plain_commands
 from bot.views.posts import Face, Life, Post
-
-log = logging.getLogger(__name__)
 
 _MOST_LIVE, _MOST_RESULTS = 12, 40
 _MAX_CONCURRENT_EDITS = 2  # across all channels, so that no post queues behind them
@@ -83,11 +81,13 @@ class Controls:
             try:
                 arrived = await reply.update(Post(text, rows=post.on_card.rows))
             except SEND_ERRORS as error:
-                log.warning("Cannot write into the card in channel %d: %s", channel, describe(error))
                 shown = await self._text(channel, stored.card) if may_have_arrived(error) else None
                 arrived = shown is not None and plain_commands(shown) == plain_commands(text)
         if arrived:
-            stored.results = [*stored.results[1 - _MOST_RESULTS :], (pending.number, stored.card, result.count("\n"))]
+            written = [
+                (each.number, stored.card, each.post.content.count("\n") + 2) for each in pending.steps if each.post
+            ]
+            stored.results = [*stored.results, *written][-_MOST_RESULTS:]
             state.text, stored.briefing = text, briefing
             if not post.on_card.rows:
                 stored.live = [each for each in stored.live if each[0] != stored.card]
@@ -143,13 +143,17 @@ class Controls:
             try:
                 if part is None:
                     await self._channels.delete(channel, message)
-                else:
-                    whole = part.payload(editing=True)
-                    await self._channels.edit(channel, message, whole if results_too else {"embeds": whole["embeds"]})
+                    continue
+                whole = part.payload(editing=True)
+                edited = await self._channels.edit(
+                    channel, message, whole if results_too else {"embeds": whole["embeds"]}
+                )
             except SEND_ERRORS as error:
                 if code_of(error) != MESSAGE_GONE:
-                    log.warning("Cannot change an emote in channel %d: %s", channel, describe(error))
                     return False
+            else:
+                if part.embed and (not edited.has_embed or is_plain_text(edited.content)):
+                    return await self.reword(channel, messages, as_plain_text(parts), results_too=True)
         return True
 
     async def _state(self, channel: int, pending: PendingMessage) -> _Channel:
@@ -208,7 +212,6 @@ class Controls:
                 await self._channels.edit(state.id, message, changes)
         except SEND_ERRORS as error:
             failure = classify_error(error)
-            log.info("Cannot edit an earlier message in channel %d: %s", state.id, describe(error))
             return SendError.GONE if failure is SendError.TRANSIENT and getattr(error, "status", 0) == 404 else failure
         return None
 

@@ -1,14 +1,11 @@
 """Check for timeouts, lost permissions and deleted messages. No privileged intent is needed."""
 
-import logging
-
 import discord
 
-from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe
+from bot.delivery.api import Channels
+from bot.delivery.failures import SEND_ERRORS, code_of
 from bot.service.story import StorySource
 from bot.views.emotes import pieces
-
-log = logging.getLogger(__name__)
 
 _UNKNOWN_MEMBER = 10007
 
@@ -30,7 +27,6 @@ class Moderation:
         try:
             member = await self._channels.member(guild, member_id)
         except SEND_ERRORS as error:
-            log.info("Cannot look up a member of server %d: %s", guild_id, describe(error))
             return code_of(error) != _UNKNOWN_MEMBER
         channel = guild.get_channel_or_thread(channel_id)  # an archived thread is not cached
         if channel is None or (isinstance(channel, discord.Thread) and channel.parent is None):
@@ -47,8 +43,7 @@ class Moderation:
         steps = {each: row.number for row in story.emotes for each in row.message_ids[: len(pieces(row.text))]}
         try:
             deleted = await self._deleted(channel, story.encounter, sorted(steps)) if steps else []
-        except SEND_ERRORS as error:
-            log.info("Cannot check the emotes of channel %d: %s", channel, describe(error))
+        except SEND_ERRORS:
             return None
         return {steps[message] for message in deleted}
 

@@ -11,9 +11,18 @@ from functools import partial
 
 import discord
 
-from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
+from bot.delivery.api import Channels
+from bot.delivery.failures import SEND_ERRORS, code_of, may_have_arrived
 from bot.delivery.message_edits import Controls
-from bot.delivery.pending_messages import PROBE, PendingMessage, pending_messages_of, recognise, stand_in
+from bot.delivery.pending_messages import (
+    PROBE,
+    PendingMessage,
+    join_results,
+    pending_messages_of,
+    plain_text_of,
+    recognise,
+    stand_in,
+)
 from bot.delivery.reply import Reply
 from bot.delivery.send_errors import DirectMessages, SendError, classify_error, explanation
 from bot.service.channel_state import IDLE_SECONDS, Tasks
@@ -31,6 +40,7 @@ BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
 _REPLACEMENTS, _PROBE = (1000, 3000), 2000  # nonce variants for replacement and probe messages
 _MESSAGE_ERRORS = (SendError.FILTERED, SendError.REJECTED)
 _MAX_HISTORY_RETRIES = 3  # retries while the history is unreadable; after that, risk a duplicate
+_EMPTY_MESSAGE = 50006
 _CLOCK_SLACK = 600.0
 _MAX_NOTICE_AGE = 86_400.0
 
@@ -67,15 +77,18 @@ class Outbox:
             self._store.note(step.encounter.id, Progress(posted=step.number))
 
     async def flush(self, channel: int) -> None:
-        """Try to post the channel's waiting messages."""
+        """Try to post the messages that are waiting now. Whoever queues a later one flushes that."""
         if channel not in self.queues and channel not in self._evicted:
             return
         queue = self._queue(channel)
+        newest = _position(queue.messages[-1]) if queue.messages else None
         async with queue.busy:
             self.tasks.cancel(channel)
             if channel in self._evicted and not await self._reload(channel, queue):
                 return
-            while queue.messages and await self._advance(channel, queue):
+            while queue.messages and (newest is None or _position(queue.messages[0].steps[0]) <= newest):
+                if not await self._advance(channel, queue):
+                    break
                 queue.retries = 0
             if not queue.messages and self.queues.get(channel) is queue:
                 del self.queues[channel]
@@ -91,6 +104,7 @@ class Outbox:
 
     async def _advance(self, channel: int, queue: _Queue) -> bool:
         """Try to post the first queued message, and return whether to continue with the next."""
+        join_results(queue.messages)
         pending = queue.messages[0]
         picked_on_card = pending.role.card and pending.part == 0 and not pending.failures
         if picked_on_card and await self.controls.write_into_card(channel, pending):
@@ -103,6 +117,10 @@ class Outbox:
             self.tasks.later(channel, BACKOFF[queue.retries], partial(self.flush, channel))
             queue.retries += 1
             return False
+        if failure in _MESSAGE_ERRORS and pending.joined:  # find out which of them Discord objects to
+            queue.messages.popleft()
+            queue.messages.extendleft(replace(each, failures=1) for each in reversed(pending.joined))
+            return True
         if failure in _MESSAGE_ERRORS and pending.post is not None and pending.post.icon:
             pending.post = replace(pending.post, icon="")  # Discord may only object to the icon's URL
             return True
@@ -122,12 +140,29 @@ class Outbox:
             if failure is not SendError.GONE and failure not in _MESSAGE_ERRORS:
                 self.tasks.later(channel, IDLE_SECONDS, partial(self._evict, channel))
                 return False
+        plain = await self._replace_embed(channel, pending) if pending.embed_dropped else []
         await self._record_posted(channel, queue, pending)
         queue.messages.popleft()
+        queue.messages.extendleft(reversed(plain))
         return True
 
+    async def _replace_embed(self, channel: int, pending: PendingMessage) -> list[PendingMessage]:
+        """Return the plain messages that must follow one whose embed was dropped. They are the emote from now on."""
+        assert pending.post is not None
+        plain = plain_text_of(pending)
+        if pending.message and not (pending.post.content or any(pending.post.rows)):
+            with suppress(*SEND_ERRORS):
+                await self._channels.delete(channel, pending.message)
+        pending.post, pending.last = replace(pending.post, author=""), False
+        return plain
+
     async def _record_posted(self, channel: int, queue: _Queue, pending: PendingMessage) -> None:
-        if pending.arrived and pending.message is None:  # Discord's response was lost, so look up the id
+        for each in pending.steps if pending.arrived or pending.joined else ():
+            if each.reply is not None:
+                each.reply.result_shown = True
+        if (
+            pending.arrived and pending.message is None and not pending.embed_dropped
+        ):  # Discord's response was lost, so look up the id
             pending.doubted, pending.arrived = True, False
             await self._check_history(channel, queue, pending)
             pending.arrived = True
@@ -155,7 +190,6 @@ class Outbox:
             try:
                 pending.message, pending.arrived = await route(pending.post), True
             except SEND_ERRORS as error:
-                log.warning("Cannot post step %d in channel %d: %s", pending.number, channel, describe(error))
                 pending.doubted = may_have_arrived(error)
                 if direct or classify_error(error) is SendError.FILTERED:
                     failure = classify_error(error)
@@ -174,10 +208,22 @@ class Outbox:
         own = pending.reply if pending.reply is not None and not pending.reply.discreet else None
         if own is not None and own.usable:
             yield own.public, False
-        yield partial(self._channels.send, channel, nonce=pending.nonce), True
+        yield partial(self._send, channel, pending), True
         later = queue.messages[-1].reply
         if later is not None and later is not own and later.usable:
             yield later.public, False
+
+    async def _send(self, channel: int, pending: PendingMessage, post: Post) -> int | None:
+        """Post with the bot's own permissions. Without Embed Links the embed is dropped, which may leave nothing."""
+        try:
+            sent = await self._channels.send(channel, post, pending.nonce)
+        except SEND_ERRORS as error:
+            if not (post.embed and code_of(error) == _EMPTY_MESSAGE):
+                raise
+            pending.embed_dropped = True
+            return None
+        pending.embed_dropped = bool(post.embed) and not sent.has_embed
+        return sent.id
 
     async def _check_history(self, channel: int, queue: _Queue, pending: PendingMessage) -> bool:
         """Read the channel's history to find which messages arrived. Return False to wait and try again."""
@@ -187,7 +233,8 @@ class Outbox:
             after = max(queue.newest, stored.message if stored else 0) or max(pending.encounter, since)
             history = await self._channels.history(channel, after)
         except (*SEND_ERRORS, StorageError) as error:
-            log.warning("Cannot check what channel %d has had: %s", channel, describe(error))
+            if isinstance(error, StorageError):
+                log.warning("Cannot check what channel %d has had: %s", channel, error)
             if may_have_arrived(error) and pending.failures < _MAX_HISTORY_RETRIES:
                 return False
             history = []
@@ -225,8 +272,12 @@ class Outbox:
             return False
         self._evicted.discard(channel)
         if queue.messages:
-            first = queue.messages[0]
-            unposted = [step for step in unposted if (step.encounter.id, step.number) < (first.encounter, first.number)]
+            first = queue.messages[0].steps[0]
+            unposted = [step for step in unposted if (step.encounter.id, step.number) < _position(first)]
         missed = [each for step in unposted for each in pending_messages_of(step, None, doubted=True)]
         queue.messages.extendleft(reversed(missed))
         return True
+
+
+def _position(pending: PendingMessage) -> tuple[int, int]:
+    return pending.encounter, pending.number

@@ -1,8 +1,11 @@
 """A step's messages while they wait to be posted, and detection of those that have already arrived."""
 
 import logging
+from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -10,13 +13,14 @@ from bot.delivery.api import Posted
 from bot.delivery.reply import Reply
 from bot.rules.core.visibility import Reader
 from bot.service.steps import Step
-from bot.views import cards, ids, steps
-from bot.views.markup import mentions, tappable
+from bot.views import cards, emotes, ids, steps
+from bot.views.markup import fits, mentions, plain_commands, tappable
 from bot.views.posts import Button, Face, Life, Post
 
 log = logging.getLogger(__name__)
 
 PROBE = Post("⏳ Catching up…")
+_PLAIN_PARTS, _PLAIN_PER_EMBED = 100, 8
 _RENDER_FAILED = Post(tappable("⚠️ Something happened here that I cannot show. Use /status."))
 
 
@@ -51,6 +55,12 @@ class PendingMessage:
     arrived: bool = False
     message: int | None = None  # its id, once that is known
     failures: int = 0
+    embed_dropped: bool = False  # it arrived without its embed
+    joined: Sequence["PendingMessage"] = ()  # the steps' own messages, if this one stands for several
+
+    @property
+    def steps(self) -> Sequence["PendingMessage"]:
+        return self.joined or [self]
 
     @property
     def nonce(self) -> str:
@@ -73,22 +83,80 @@ def pending_messages_of(step: Step, reply: Reply | None, *, doubted: bool = Fals
     return [PendingMessage(*shared, post, part, part == last, doubted, role) for part, post in enumerate(posts)]
 
 
+def join_results(queue: deque[PendingMessage]) -> None:
+    """Replace the results at the front of a queue with one message, so that a burst needs few requests.
+
+    That message has the last one's number, nonce and interaction, so those are confirmed only if all have arrived.
+    """
+    group = list(takewhile(partial(_may_join, queue[0]), queue))
+    separator, posts = "\n\n" if queue[0].role.card else "\n", [each.post for each in group if each.post]
+    while len(posts) > 1 and not fits(content := separator.join(post.content for post in posts)):
+        posts.pop()
+    if len(posts) > 1:
+        joined = [queue.popleft() for _ in posts]
+        pings = tuple(dict.fromkeys(member for post in posts for member in post.pings))
+        queue.appendleft(replace(joined[-1], post=replace(posts[-1], content=content, pings=pings), joined=joined))
+
+
+def _may_join(first: PendingMessage, other: PendingMessage) -> bool:
+    """Return whether a message is the whole of its step, is still untried, and differs from the first only in text."""
+    post, role = other.post, other.role
+    if post is None or first.post is None or other.reply is None or other.part or not other.last:
+        return False
+    if other.joined or other.failures or other.doubted or other.arrived or post.embed or post.files or post.is_card:
+        return False
+    if role != MessageRole(card=first.role.card) or other.encounter != first.encounter:
+        return False
+    return (post.rows, post.life, post.on_card is None) == (
+        first.post.rows,
+        first.post.life,
+        first.post.on_card is None,
+    )
+
+
+def plain_text_of(pending: PendingMessage) -> list[PendingMessage]:
+    """Return the messages that make up for a dropped embed. An earlier run may have posted them already."""
+    posts = emotes.as_plain_text([pending.post] if pending.post else [])
+    like = replace(
+        pending, interaction=None, reply=None, arrived=False, message=None, embed_dropped=False, doubted=True
+    )
+    # The parts keep clear of 0, which marks a step's first message, and of each other's nonces.
+    first = _PLAIN_PARTS + pending.part * _PLAIN_PER_EMBED
+    return [
+        replace(like, post=post, part=first + place, variant=0, last=pending.last and post is posts[-1])
+        for place, post in enumerate(posts)
+    ]
+
+
 def recognise(messages: Iterable[PendingMessage], history: Sequence[Posted]) -> None:
     """Mark which uncertain messages have arrived, given what the bot has posted since the last confirmed one.
 
-    Messages are sent in order. The next one in the history matches if it has the same text or answers the same
-    interaction; the latter still holds if an upgrade or Discord has changed the text.
+    Messages are sent in order. The next one in the history matches if it has the same text, perhaps among the lines of
+    other results. It also matches if it answers the same interaction, in case an upgrade or Discord changed the text.
     """
     unclaimed = [message for message in history if message.text != PROBE.text]
+    previous: PendingMessage | None = None
     for pending in messages:
-        if pending.post is None or pending.arrived:
+        if (post := pending.post) is None or pending.arrived:
             continue
-        texts, answers = (pending.post.text, stand_in(pending.post).text), pending.interaction or 0
-        alike = (m for m in unclaimed if m.text in texts or m.interaction == answers or _is_same_card(pending.post, m))
-        if pending.doubted and (found := next(alike, None)):
-            pending.arrived, pending.message = True, found.id
-            unclaimed = [message for message in unclaimed if message.id > found.id]
+        if pending.doubted and (found := next((each for each in unclaimed if _matches(pending, post, each)), None)):
+            if previous and previous.message == found.id:
+                previous.last = False  # progress must not pass a message before all of its results are confirmed
+            pending.arrived, pending.message, previous = True, found.id, pending
+            pending.embed_dropped = bool(post.embed) and found.text == plain_commands(post.content)
+            rest = _lines_after(post.text, found.text)
+            unclaimed = [replace(found, text=rest)] * bool(rest) + [each for each in unclaimed if each.id > found.id]
         pending.doubted = False
+
+
+def _matches(pending: PendingMessage, post: Post, message: Posted) -> bool:
+    if message.text in (post.text, plain_commands(post.content) or None, stand_in(post).text) or _lines_after(post.text, message.text):
+        return True
+    return message.interaction == (pending.interaction or 0) or _is_same_card(post, message)
+
+
+def _lines_after(start: str, text: str) -> str:
+    return text.removeprefix(start).strip() if text.startswith(f"{start}\n") else ""
 
 
 def _is_same_card(post: Post, message: Posted) -> bool:

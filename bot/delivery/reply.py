@@ -1,7 +1,6 @@
 """Reply to an interaction within Discord's three-second deadline."""
 
 import asyncio
-import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, auto
@@ -11,11 +10,10 @@ from typing import Any
 import discord
 from discord import InteractionResponseType as Kind
 
-from bot.delivery.api import SEND_ERRORS, Channels, InteractionApi, Json, code_of, describe, may_have_arrived
+from bot.delivery.api import Channels, InteractionApi, Json
+from bot.delivery.failures import SEND_ERRORS, code_of, may_have_arrived
 from bot.views.markup import tappable
 from bot.views.posts import Post
-
-log = logging.getLogger(__name__)
 
 _DEADLINE = 3.0
 _DEFER_AFTER = 1.7
@@ -52,7 +50,7 @@ class ReplyContext:
 
 
 class Reply:
-    """Replies directly if possible, which takes one request and can ping. Near the deadline it defers privately."""
+    """Replies directly if possible, which takes one request and can ping. Near the deadline it defers."""
 
     def __init__(self, interaction: discord.Interaction, context: ReplyContext) -> None:
         self.id, self._interaction, self._token = interaction.id, interaction, InteractionApi(interaction)
@@ -64,6 +62,8 @@ class Reply:
         self._deferring: asyncio.Task[None] | None = None
         self.default_text = _SAVED  # sent if there is no other reply
         self._answered = False
+        self._may_edit = False  # the response left the pressed message as it was, so that can still be replaced
+        self.result_shown = False  # in another interaction's message, so a press needs no reply of its own
         self.discreet = False  # the initial response must be private, since it shows the command's options
 
     @property
@@ -99,11 +99,13 @@ class Reply:
         """Return whether the interaction is still alive. If not, the member has seen a failure and will try again."""
         if self._state is _State.FRESH and self._age < _LATEST_START:
             return True
-        await self.defer()  # succeeds only if the interaction has not expired
+        await self._acknowledge()  # succeeds only if the interaction has not expired
         return self._state in (_State.DEFERRED, _State.ANSWERED)
 
     async def public(self, post: Post) -> int | None:
         """Send a public message and return its id, if known. Raises one of SEND_ERRORS on failure."""
+        if post.files:
+            await self._acknowledge()
         async with self._lock:
             if self._state is _State.DEFERRED or (self.discreet and self._state is _State.FRESH):
                 # A deferred response is private and pings nobody, so fill it and post a follow-up.
@@ -116,15 +118,14 @@ class Reply:
             try:
                 for post in posts:
                     await self._send_private(post)
-            except SEND_ERRORS as error:
+            except SEND_ERRORS:
                 self.default_text = _REPLY_FAILED
-                log.warning("A private reply was lost: %s", describe(error))
                 return False
         return True
 
     async def show(self, post: Post, *more: Post) -> None:
         """Show a panel in place of the private one that was pressed, or else as a new private message, then `more`."""
-        if not (self.on_panel and await self._try_answer(Kind.message_update, post.payload(editing=True), post)):
+        if not (self.on_panel and await self._replace_panel(post)):
             await self.private([post])
         if more:
             await self.private(more)
@@ -135,14 +136,14 @@ class Reply:
             await self.private([Post("The form did not open, and nothing changed. Please try again.")])
 
     async def defer(self) -> None:
-        if (menus := self._menus()) is not None:
-            await self._try_answer(Kind.message_update, menus)
-        else:
-            await self._try_answer(Kind.deferred_channel_message, _PRIVATE)
+        """Show the member that the bot is working, until the next private message takes that notice's place."""
+        await self._try_answer(*self._deferral(visible=True))
 
     async def finish(self, channels: Channels) -> None:
         """Reply if nothing has yet, and reset a public menu so that it can be used again."""
-        if self._state in (_State.FRESH, _State.DEFERRED):
+        if self.result_shown and self._interaction.message is not None:
+            await self._acknowledge()
+        if self._state in (_State.FRESH, _State.DEFERRED) or (self._may_edit and not self.result_shown):
             await self.private([Post(self.default_text)])
         self._deadline.cancel()
         message = self._interaction.message
@@ -157,7 +158,29 @@ class Reply:
         return self._lag - self._context.skew + self._loop.time() - self._arrived
 
     def _near_deadline(self) -> None:
-        self._deferring = asyncio.create_task(self.defer())
+        self._deferring = asyncio.create_task(self._acknowledge())
+
+    async def _acknowledge(self) -> None:
+        """Meet Discord's deadline. For a press this shows nothing, so it leaves no notice to be filled in."""
+        await self._try_answer(*self._deferral(visible=self._interaction.message is None))
+
+    def _deferral(self, *, visible: bool) -> tuple[Kind, Json]:
+        if (menus := self._menus()) is not None:
+            return Kind.message_update, menus
+        return (Kind.deferred_channel_message, _PRIVATE) if visible else (Kind.deferred_message_update, {})
+
+    async def _replace_panel(self, post: Post) -> bool:
+        if post.files:
+            await self._acknowledge()
+        elif await self._try_answer(Kind.message_update, post.payload(editing=True)):
+            return True
+        async with self._lock:
+            if self._may_edit:
+                with suppress(*SEND_ERRORS):
+                    await self._token.fill(post.payload(editing=True), post)
+                    self._may_edit = False
+                    return True
+        return False
 
     def _menus(self) -> Json | None:
         """Return an edit that resets the menu used, if any. Discord does not resend a choice that is still selected."""
@@ -168,12 +191,12 @@ class Reply:
             return {}  # an empty edit, since this interaction's copy of the controls may be stale
         return {"components": [row.to_dict() for row in message.components]}
 
-    async def _try_answer(self, kind: Kind, data: Json, post: Post | None = None) -> bool:
+    async def _try_answer(self, kind: Kind, data: Json) -> bool:
         """Send a response that is only valid as the initial one, and return whether that succeeded."""
         async with self._lock:
             if self._state is _State.FRESH:
                 with suppress(*SEND_ERRORS):
-                    await self._answer(kind, data, post)
+                    await self._answer(kind, data)
                     return True
         return False
 
@@ -192,9 +215,10 @@ class Reply:
         data = post.payload() | (_PRIVATE if private else {})
         if self._state is _State.FRESH:
             try:
-                if (menus := self._menus()) is None:
-                    return await self._answer(Kind.channel_message, data, post)
-                await self._answer(Kind.message_update, menus)
+                # An upload can outlast the deadline, and a menu has to be reset, so neither is the initial response.
+                if not post.files and self._menus() is None:
+                    return await self._answer(Kind.channel_message, data)
+                await self._answer(*self._deferral(visible=True))
             except discord.HTTPException as error:
                 if error.code != _ALREADY_ANSWERED:
                     raise
@@ -202,17 +226,18 @@ class Reply:
             send = self._token.fill if self._state is _State.DEFERRED else self._token.follow_up
             message = await send(post.payload(editing=True) if self._state is _State.DEFERRED else data, post)
         except SEND_ERRORS as error:
-            self._record_error(error)
+            if not (post.files and isinstance(error, TimeoutError)):  # the member must still be told that it failed
+                self._record_error(error)
             raise
-        self._state = _State.ANSWERED
+        self._state, self._may_edit = _State.ANSWERED, False
         return message
 
-    async def _answer(self, kind: Kind, data: Json, post: Post | None = None) -> int | None:
+    async def _answer(self, kind: Kind, data: Json) -> int | None:
         """Send the initial response. Discord accepts only one, so a retry is safe and "already answered" is success."""
         pauses, uncertain_error, age = iter(_RETRY_PAUSES), None, self._age
         while True:
             try:
-                message = await self._token.answer(kind, data, post)
+                message = await self._token.answer(kind, data)
                 break
             except SEND_ERRORS as error:
                 if uncertain_error and code_of(error) == _ALREADY_ANSWERED:
@@ -229,6 +254,7 @@ class Reply:
             self._context.skew = self._lag
         self._state = _State.DEFERRED if kind is Kind.deferred_channel_message else _State.ANSWERED
         self._answered = True
+        self._may_edit = kind in (Kind.deferred_message_update, Kind.message_update) and "content" not in data
         self._deadline.cancel()
         return message
 

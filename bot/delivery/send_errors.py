@@ -1,12 +1,13 @@
 """Why Discord refused a message, and the direct messages that tell the GM."""
 
-import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 import discord
 
-from bot.delivery.api import SEND_ERRORS, Channels, describe
+from bot.delivery.api import Channels
+from bot.delivery.failures import SEND_ERRORS
 from bot.rules.core.state import FORMER_MEMBER
 from bot.service.channel_state import Tasks
 from bot.views.markup import tappable
@@ -78,8 +79,6 @@ def missing_permissions(granted: discord.Permissions, *, thread: bool) -> list[s
     return [label for name, label in PERMISSIONS.items() if name != unneeded and not getattr(granted, name)]
 
 
-log = logging.getLogger(__name__)
-
 _CLOSED_FOR = 3600.0  # seconds; each 403 counts towards Discord's IP ban
 
 
@@ -96,9 +95,8 @@ class DirectMessages:
             try:
                 channel = await self._channels.direct(member)
                 for post in posts:
-                    await self._channels.send(channel, post)
+                    await self._channels.send(channel, replace(post, pings=(member,)))  # or it would be silent
             except SEND_ERRORS as error:
-                log.warning("Cannot write to member %d: %s", member, describe(error))
                 if classify_error(error) is not SendError.TRANSIENT:
                     self._close(member)
 

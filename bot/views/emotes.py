@@ -1,7 +1,7 @@
 """Emotes: their messages, the form for writing one, and the panel for editing or removing one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import discord
 
@@ -14,7 +14,7 @@ from bot.service.steps import SeenStep
 from bot.text.combatants import name
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import escape_prose, mentions, plain
+from bot.views.markup import escape, escape_prose, mentions, plain
 from bot.views.posts import Button, Field, Option, Post, Select, Style, form_of, post_of
 
 TEXT, REST = "text", "rest"
@@ -25,6 +25,7 @@ TAKEN_DOWN = Post(embed="*This emote was taken down.*")
 
 _EMPHASIS = re.compile(r"\\.|(\*\*|\*|(?<!\w)_|_(?!\w))")
 _CHARACTERS, _BYTES = 4080, 6000  # limits of one embed
+_PLAIN_CHARACTERS = 1600  # leaves room in a message for two names
 _BREAKS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[。！？])", r"(?<= )", r"(?<!\\)(?=.)")
 
 
@@ -44,9 +45,28 @@ def parts(step: SeenStep, text: str) -> list[Post]:
     return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces(text)]
 
 
+def as_plain_text(posts: Iterable[Post]) -> list[Post]:
+    """Return the embeds of these messages as ordinary messages, for a channel where the bot lacks Embed Links."""
+    found = []
+    for post in posts:
+        heading = f"**{escape(post.author)}**\n" if post.author else ""
+        footer = f"\n-# {escape(post.footer)}" if post.footer else ""
+        found += [Post(f"{heading}{text}{footer}", author=post.author) for text in _cut(post.embed, _PLAIN_CHARACTERS)]
+    return found
+
+
+def is_plain_text(content: str) -> bool:
+    """Return whether a message of an emote holds its text. Beside an embed there is only a result, in small print."""
+    return bool(content) and not content.startswith("-# ")
+
+
 def pieces(text: str) -> list[str]:
     """Return an emote as Markdown, split into as many messages as it needs."""
-    return _balance_emphasis([piece.strip() for piece in _split(escape_prose(text), _BREAKS) if piece.strip()])
+    return _cut(escape_prose(text), _CHARACTERS)
+
+
+def _cut(markdown: str, longest: int) -> list[str]:
+    return _balance_emphasis([piece.strip() for piece in _split(markdown, _BREAKS, longest) if piece.strip()])
 
 
 def _balance_emphasis(pieces: list[str]) -> list[str]:
@@ -61,22 +81,22 @@ def _balance_emphasis(pieces: list[str]) -> list[str]:
     return pieces if opened else balanced  # an unmatched mark is a literal character
 
 
-def _split(text: str, breaks: Sequence[str]) -> Iterator[str]:
+def _split(text: str, breaks: Sequence[str], longest: int) -> Iterator[str]:
     """Split at the first kind of break, and use the finer kinds only for chunks that are still too long."""
-    if not breaks or _fits(len(text), _json_size(text)):
+    if not breaks or _fits(len(text), _json_size(text), longest):
         yield text
         return
     part, size = "", 0
-    for piece in (each for chunk in re.split(breaks[0], text) for each in _split(chunk, breaks[1:])):
-        if not _fits(len(part) + len(piece), size + _json_size(piece)):
+    for piece in (each for chunk in re.split(breaks[0], text) for each in _split(chunk, breaks[1:], longest)):
+        if not _fits(len(part) + len(piece), size + _json_size(piece), longest):
             yield part
             part, size = "", 0
         part, size = part + piece, size + _json_size(piece)
     yield part
 
 
-def _fits(characters: int, size: int) -> bool:
-    return characters <= _CHARACTERS and size <= _BYTES
+def _fits(characters: int, size: int, longest: int) -> bool:
+    return characters <= longest and size <= _BYTES
 
 
 def _json_size(text: str) -> int:

@@ -77,6 +77,11 @@ def mentions(members: Iterable[int]) -> str:
     return " ".join("(a former member)" if member == FORMER_MEMBER else f"<@{member}>" for member in members)
 
 
+def mentioned(markdown: str) -> list[int]:
+    """Return the members whom this Markdown mentions, each once."""
+    return list(map(int, dict.fromkeys(re.findall(r"<@(\d+)>", markdown))))
+
+
 def render(lines: Iterable[Line | Text]) -> list[Text]:
     """Convert lines to Markdown. A Text is Markdown already, and stays as it is."""
     return [_rendered(line) if isinstance(line, Line) else line for line in lines]
@@ -88,6 +93,10 @@ def _rendered(line: Line) -> Text:
     hint = line.hint and tappable(escape(line.hint))
     parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), hint, named)
     return Text(" ".join(filter(None, parts)), pings)
+
+
+def fits(markdown: str, limit: tuple[int, int] = CONTENT) -> bool:
+    return len(markdown) < limit[0] and len(markdown.encode()) < limit[1]
 
 
 def paginate(texts: Iterable[Line | Text], most: int = MOST_MESSAGES) -> list[Text]:
@@ -105,8 +114,7 @@ def all_pages(texts: Iterable[Line | Text], limit: tuple[int, int] = CONTENT) ->
     pages: list[tuple[list[str], list[int]]] = []  # the lines and the pings of each
     characters = size = 0
     for whole in render(texts):
-        fits = len(whole.markdown) < limit[0] and len(whole.markdown.encode()) < limit[1]
-        for text in (whole,) if fits else _pieces(whole, limit):
+        for text in (whole,) if fits(whole.markdown, limit) else _pieces(whole, limit):
             length, nbytes = len(text.markdown) + 1, len(text.markdown.encode()) + 1
             if not pages or characters + length > limit[0] or size + nbytes > limit[1]:
                 pages.append(([], []))

@@ -11,10 +11,13 @@ from msgspec import Struct
 from bot.rules.core import limits
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import MOST_MESSAGES, Text, paginate, plain_commands
+from bot.views.markup import MOST_MESSAGES, Text, mentioned, paginate, plain_commands
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
+
+_MOST_MENTIONS = 100
+_SILENT = discord.MessageFlags(suppress_notifications=True).value
 
 
 class Life(IntEnum):
@@ -94,7 +97,11 @@ class Post:
         return plain_commands(f"{self.content}\n{self.embed}".strip())
 
     def payload(self, *, editing: bool = False) -> dict[str, Any]:
-        """Return the JSON for Discord. An edit includes the empty parts, to clear them."""
+        """Return the JSON for Discord. A new message that pings nobody is silent.
+
+        An edit includes the empty parts, to clear them. It never pings, and allows every mention in its text, because
+        one that is not allowed may show as an unknown user.
+        """
         author = {"name": self.author, **({"icon_url": self.icon} if self.icon else {})}
         signed = {"author": author, "footer": {"text": self.footer}} if self.author else {}
         parts = {
@@ -103,7 +110,10 @@ class Post:
             "components": [{"type": 1, "components": [each.payload() for each in row]} for row in self.rows if row],
         }
         payload: dict[str, Any] = {key: part for key, part in parts.items() if part or editing}
-        payload["allowed_mentions"] = {"parse": [], "users": [str(member) for member in self.pings if member]}
+        allowed = mentioned(self.content)[:_MOST_MENTIONS] if editing else filter(None, self.pings)
+        payload["allowed_mentions"] = {"parse": [], "users": (users := list(map(str, allowed)))}
+        if not (editing or users):
+            payload["flags"] = _SILENT
         if self.files:
             payload["attachments"] = [{"id": place, "filename": name} for place, name in enumerate(self.files)]
         return payload

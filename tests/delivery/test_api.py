@@ -18,6 +18,7 @@ from bot.delivery import api
 from bot.views.posts import Post
 
 USER = {"id": "1", "username": "Ana", "discriminator": "0", "avatar": None}
+MESSAGE = {"id": "7", "content": "", "embeds": [], "pinned": False}
 PRIVATE_API = re.compile(
     r"discord\.(?:http|gateway|shard|state|backoff|webhook)\b|discord\.utils\._|\.http\b|VoiceClient"
     r"|\b(?:interaction|client|bot|member|user|guild|channel|message|tree)\._[a-z]"
@@ -38,7 +39,7 @@ async def server(monkeypatch):
         state.bodies.append(await request.read())
         return state.responses.pop(0)
 
-    app = web.Application()
+    app = web.Application(client_max_size=2**24)
     app.router.add_route("*", "/{path:.*}", handle)
     async with Server(app) as running, state.client:
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{running.port}")
@@ -53,14 +54,14 @@ def test_no_other_module_uses_the_private_api():
 
 
 async def test_a_message_is_sent_as_unescaped_text(server):
-    server.responses.append(response({"id": "7"}))
-    assert await api.Channels(server.client).send(2, Post("Zoë")) == 7
+    server.responses.append(response(MESSAGE))
+    assert (await api.Channels(server.client).send(2, Post("Zoë"))).id == 7
     assert "Zoë".encode() in server.bodies[0]
 
 
 async def test_a_message_with_a_file_keeps_its_nonce_and_unescaped_text(server):
-    server.responses.append(response({"id": "7"}))
-    assert await api.Channels(server.client).send(2, Post("Zoë", files={"a.txt": b"data"}), "n1") == 7
+    server.responses.append(response(MESSAGE))
+    assert (await api.Channels(server.client).send(2, Post("Zoë", files={"a.txt": b"data"}), "n1")).id == 7
     assert all(part.encode() in server.bodies[0] for part in ("Zoë", '"enforce_nonce":true', 'filename="a.txt"'))
 
 
@@ -78,18 +79,18 @@ async def test_a_request_is_not_cancelled_during_a_global_rate_limit(server, mon
 
     monkeypatch.setattr(api, "asyncio", SimpleNamespace(**vars(asyncio) | {"wait": wait}))
     monkeypatch.setattr(discord.http, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
-    server.responses += [response({"global": True, "retry_after": 0.05}, 429), response({"id": "7"})]
+    server.responses += [response({"global": True, "retry_after": 0.05}, 429), response(MESSAGE)]
     with contextlib.suppress(TimeoutError):  # the retry itself may time out
         await api.Channels(server.client).send(2, Post("first"))
     assert server.client.http._global_over.is_set()
 
 
 async def test_a_follow_up_is_not_retried_after_a_server_error(server):
-    server.responses += [response({}, 500), response({"id": "7"})]
+    server.responses += [response({}, 500), response(MESSAGE)]
     assert "_session" in discord.Interaction.__slots__
     async with aiohttp.ClientSession() as session:
         token = api.InteractionApi(
-            SimpleNamespace(id=1, application_id=2, token="token", client=None, _session=session)
+            SimpleNamespace(id=1, application_id=2, channel_id=3, token="token", client=None, _session=session)
         )
         with pytest.raises(discord.DiscordServerError):
             await token.follow_up({"content": "once"}, Post("once"))
@@ -109,3 +110,14 @@ def test_voice_warnings_can_be_disabled(monkeypatch, caplog):
     api.disable_voice_warnings()
     discord.Client(intents=discord.Intents(guilds=True))
     assert not caplog.messages
+
+
+async def test_the_time_limit_of_an_upload_grows_with_its_size(server, monkeypatch):
+    limits = []
+    monkeypatch.setattr(api.asyncio, "timeout", lambda seconds: limits.append(seconds) or contextlib.nullcontext())
+    async with aiohttp.ClientSession() as session:
+        token = api.InteractionApi(SimpleNamespace(id=1, application_id=2, channel_id=3, token="t", client=None, _session=session))
+        for size in (0, 8_000_000):
+            server.responses.append(response(MESSAGE))
+            await token.fill({}, Post(files={"a.txt": b"a" * size}))
+    assert limits == [6, 506]

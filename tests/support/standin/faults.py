@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -32,10 +33,13 @@ class Call(Enum):
 class Refused(Exception):
     """An error response, with its HTTP status and Discord's error code."""
 
-    def __init__(self, status: int, code: int = 0, wait: float = 0.2, everywhere: bool = False) -> None:
-        """`wait` and `everywhere` are a rate limit's `retry_after` and `global` fields."""
+    def __init__(
+        self, status: int, code: int = 0, wait: float = 0.2, everywhere: bool = False, errors: Mapping[str, str] = {}
+    ) -> None:
+        """`wait` and `everywhere` are a rate limit's `retry_after` and `global`. `errors` has a text for each field."""
         super().__init__(status, code)
         self.status, self.code, self.wait, self.everywhere = status, code, wait, everywhere
+        self.errors = errors
 
 
 RESET = 0  # in place of a status: drop the connection
@@ -49,6 +53,7 @@ class Fault:
     channel: int
     status: int | None = None  # with none, the call only waits for `gate`
     code: int = 0
+    errors: Mapping[str, str] = field(default_factory=dict)  # what is wrong, by the path of a field
     times: float = math.inf
     words: str = ""  # only calls whose message holds these
     applied: bool = False  # the call takes effect, and only its answer is lost

@@ -16,6 +16,7 @@ GM = 700_000_000_000_000_000  # players are the ids after this one
 
 _SUBCOMMAND, _TEXT, _USER, _FILE = 1, 3, 6, 11
 _LABEL = 18
+_EMBED_LINKS = 1 << 14
 
 
 @dataclass(eq=False)
@@ -145,7 +146,7 @@ class Members:
             "channel_id": str(channel.id),
             "channel": channel.payload(),
             "member": payloads.member(user),
-            "app_permissions": "0" if channel.forbidden else str(payloads.INVITED),
+            "app_permissions": str(0 if channel.forbidden else payloads.INVITED - _EMBED_LINKS * channel.no_embeds),
             "attachment_size_limit": 10 * 2**20,
             "context": 0,
             "locale": "en-US",

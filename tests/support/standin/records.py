@@ -16,7 +16,7 @@ T = TypeVar("T")
 DEADLINE = 3.0
 TOKEN_LIFE, NONCE_LIFE = 900.0, 180.0
 PATIENCE = 60.0  # bounds every wait; far more than a loaded machine needs
-PRIVATE = 64
+PRIVATE, SILENT = 64, 4096
 BUTTON, MENU = 2, 3
 
 _EDITABLE = ("content", "embeds", "components")
@@ -30,6 +30,8 @@ class Message:
     private: bool = False
     thinking: bool = False
     pings: list[int] = field(default_factory=list)  # who was notified, in the order of the text
+    known: list[int] = field(default_factory=list)  # whose mentions are sure to show a name
+    silent: bool = False
     files: dict[str, bytes] = field(default_factory=dict)
     edits: int = 0
     sent: float = field(default_factory=time.perf_counter)
@@ -61,6 +63,8 @@ class Message:
         require(sum(map(len, embeds)) <= 6000 and all(len(each) <= 4096 for each in embeds))
         self.data |= {key: body[key] or type(self.data[key])() for key in _EDITABLE if key in body}
         self.thinking = False
+        if "content" in body:
+            self.known = _pings(body)
 
     def edit(self, body: Json) -> None:
         """Apply an edit, which pings nobody and cannot change who sees the message."""
@@ -84,6 +88,7 @@ class Channel:
     joined: bool = False
     closed: bool = False  # direct messages that their member has turned off
     unreadable: bool = False  # the bot lacks Read Message History
+    no_embeds: bool = False  # the bot lacks Embed Links, so its own posts and edits lose their embeds
     banned_word: str | None = None  # a word that AutoMod blocks
     messages: dict[int, Message] = field(default_factory=dict)
     nonces: dict[str, Message] = field(default_factory=dict)
@@ -113,7 +118,7 @@ class Channel:
         message.write(body)
         if not private:
             self._admit(message)
-            message.pings = _pings(body)
+            message.pings, message.silent = _pings(body), bool(body.get("flags", 0) & SILENT)
         self.messages[message.id] = message
         self.touch()
         return message

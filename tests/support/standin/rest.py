@@ -42,6 +42,8 @@ def on_channel(request: Request, channel: Channel) -> Json | list[Json] | None:
         raise Refused(403, 50001)
     if channel.forbidden or channel.closed:
         raise Refused(403, 50007 if channel.closed else 50013)
+    if channel.no_embeds and "embeds" in request.body:
+        request.body["embeds"] = []
     if request.call is Call.HISTORY:
         return [] if channel.unreadable else _history(request, channel)
     if request.call is Call.POST:

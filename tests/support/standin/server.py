@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import socket
 import struct
 import sys
@@ -33,6 +34,9 @@ class StandIn:
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits
+        self.round_trip = 0.0  # seconds; each event, request and response takes half
+        self.upload_speed = math.inf  # bytes a second
+        self._in_transit: set[asyncio.Task[None]] = set()
         self.uploads: dict[str, bytes] = {}  # members' files, by their place in a link
         self.channels: dict[int, Channel] = {}
         self.gateway = Gateway(self.channels)
@@ -105,7 +109,16 @@ class StandIn:
     async def deliver(self, interaction: Interaction) -> None:
         """Put an interaction's event on the gateway, perhaps again."""
         session = self.gateway.session(int(interaction.event["guild_id"]))
-        await session.dispatch("INTERACTION_CREATE", interaction.event)
+
+        async def arrive() -> None:
+            await _pause(self.round_trip / 2)
+            await session.dispatch("INTERACTION_CREATE", interaction.event)
+
+        if self.round_trip:
+            self._in_transit.add(task := asyncio.create_task(arrive()))
+            task.add_done_callback(self._in_transit.discard)
+        else:
+            await arrive()
 
     async def _download(self, incoming: web.Request) -> web.Response:
         data = self.uploads.get(incoming.match_info["key"])
@@ -116,20 +129,29 @@ class StandIn:
             request = await _read(call, incoming)
         except ConnectionError:  # the bot was killed in mid-request
             return web.Response(status=400)
-        self.calls[call] += 1
+        await _pause(self.round_trip / 2 + sum(map(len, request.files.values())) / self.upload_speed)
+        response = await self._respond(request, incoming)
+        await _pause(self.round_trip / 2)
+        return response
+
+    async def _respond(self, request: Request, incoming: web.Request) -> web.Response:
+        self.calls[request.call] += 1
         if "token" not in request.path and incoming.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
             return _refusal(Refused(401))
         channel = self._note(request)
         try:
             result = await self._attempt(request, channel)
+            response = web.Response(status=204) if result is None else _json(result)
         except Refused as refused:
             if refused.status == RESET:
                 _reset(incoming)
-            return _refusal(refused)
+            response = _refusal(refused)
         finally:
             if channel:
                 channel.touch()
-        return web.Response(status=204) if result is None else _json(result)
+        if self.limits:
+            response.headers.update(self.limits.headers(request.call, channel.id if channel else None))
+        return response
 
     def _note(self, request: Request) -> Channel | None:
         """Time and count a call, and find the channel that it concerns."""
@@ -146,7 +168,7 @@ class StandIn:
             message = channel.messages.get(int(request.path.get("message", 0))) if channel else None
             age = time.perf_counter() - message.sent if message else 0.0
             self.limits.admit(request.call, channel.id if channel else None, age)
-        content = request.body.get("content") or ""
+        content = request.body.get("data", request.body).get("content") or ""
         fault = next((f for f in self.faults if channel and f.matches(request.call, channel.id, content)), None)
         if fault:
             fault.hits.append(time.monotonic())
@@ -155,7 +177,7 @@ class StandIn:
             if fault.status is not None:
                 if fault.applied:
                     self._apply(request, channel)
-                raise Refused(fault.status, fault.code)
+                raise Refused(fault.status, fault.code, errors=fault.errors)
         return self._apply(request, channel)
 
     def _apply(self, request: Request, channel: Channel | None) -> Json | list[Json] | None:
@@ -186,6 +208,11 @@ async def until(found: Callable[[], T | None]) -> T:
     return result
 
 
+async def _pause(seconds: float) -> None:
+    if seconds:  # even a sleep of 0 would add to what the benchmark times
+        await asyncio.sleep(seconds)
+
+
 async def _read(call: Call, incoming: web.Request) -> Request:
     files: dict[str, bytes] = {}
     body: Any
@@ -206,7 +233,9 @@ def _json(data: object, status: int = 200) -> web.Response:
 
 def _refusal(refused: Refused) -> web.Response:
     wait = {"retry_after": refused.wait, "global": refused.everywhere} if refused.status == 429 else {}
-    return _json({"code": refused.code, "message": "Refused by the stand-in", **wait}, refused.status or 500)
+    fields = {path: {"_errors": [{"code": "INVALID", "message": text}]} for path, text in refused.errors.items()}
+    body = {"code": refused.code, "message": "Refused by the stand-in", **wait}
+    return _json(body | ({"errors": fields} if fields else {}), refused.status or 500)
 
 
 def _reset(incoming: web.Request) -> None:
