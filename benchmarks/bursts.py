@@ -70,6 +70,6 @@ async def _plans(fight: AutoFight) -> Press:
 
     async def press(member: int) -> None:
         sent = await table.press(member, panels[member], "No emote")
-        await table.channel.until(lambda: any("Planned." in each.text for each in sent.replies))
+        await table.channel.until(lambda: any(each.button("Withdraw") for each in sent.replies))
 
     return press

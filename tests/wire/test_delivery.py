@@ -84,14 +84,15 @@ async def test_shared_results_are_posted_once_after_a_kill(shared, arrives):
 
 async def test_picks_that_wait_together_go_into_their_card_and_undo_takes_out_only_the_last(shared):
     table = Members(shared.discord, shared.discord.add_channel())
-    await table.do(GM, "encounter start", enemies="last", order="free")
+    await table.do(GM, "encounter start", enemies="last")
+    await table.do(GM, "encounter set", order="free")
     for player, character in ((ANA, "Ana"), (BO, "Bo"), (CY, "Cy")):
         await table.do(player, "join", name=character)
     await table.do(GM, "combatant add", name="Wolf", attacks=0)
     await table.do(GM, "preroll", rolls="Ana=12, Bo=12, Cy=12")
     card = await table.card()
     menu, slow = next(card.components(MENU)), fail(table, Call.ANSWER, times=1, gate=asyncio.Event())
-    for count, player in enumerate((ANA, BO, CY), 7):
+    for count, player in enumerate((ANA, BO, CY), 8):
         await table.pick(player, card, menu, menu["options"][0])
         await stored(shared, table, count)
     slow.clear()
@@ -158,9 +159,7 @@ async def test_a_refused_form_is_logged_once_with_discords_text_and_none_of_a_me
     before = len(shared.output)
     assert "did not open" in (await (await table.press(ANA, await card_for(table, ANA), "Write")).reply()).text
     [line] = (await until(lambda: shared.output[before:])).splitlines()
-    assert f"Discord refused a form (EmoteForm) in channel {table.channel.id}: HTTP 400, code 50035" in line.replace(
-        "PlanForm", "EmoteForm"
-    )
+    assert f"Discord refused a form (PlanForm) in channel {table.channel.id}: HTTP 400, code 50035" in line
     assert "In components.0.value: Value “…” is too long." in line
 
 

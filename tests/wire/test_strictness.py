@@ -86,7 +86,7 @@ async def test_closed_direct_messages_are_tried_once(shared):
     for _ in range(3):
         await table.do(gm, "preroll", force=True, rolls="Wolf=1")
         await table.do(ANA, "next")
-        await until(lambda: f"member {gm}" in shared.output)
+        await until(lambda: f"in channel {gm}:" in shared.output)
     assert await table.export(gm)
     assert discord.channel_calls[gm, Call.POST] == 1
 
@@ -138,7 +138,7 @@ async def test_the_board_comes_with_the_first_step_after_its_permission(shared):
     table = Members(shared.discord, shared.discord.add_channel())
     table.channel.forbidden = True
     await table.do(GM, "encounter start")
-    await until(lambda: f"board in channel {table.channel.id}" in shared.output)
+    await until(lambda: f"in channel {table.channel.id}: HTTP 403" in shared.output)
     table.channel.forbidden = False
     await table.do(ANA, "join", name="Ana")
     await board_says(table, "Ana")
