@@ -29,8 +29,8 @@ from discord.webhook.async_ import async_context
 from msgspec import Struct
 
 from bot.delivery.command_mentions import mention_commands
-from bot.views.markup import plain_commands
 from bot.delivery.failures import Attempt
+from bot.views.markup import plain_commands
 from bot.views.posts import Post
 
 T = TypeVar("T")

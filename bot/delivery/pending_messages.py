@@ -150,7 +150,9 @@ def recognise(messages: Iterable[PendingMessage], history: Sequence[Posted]) -> 
 
 
 def _matches(pending: PendingMessage, post: Post, message: Posted) -> bool:
-    if message.text in (post.text, plain_commands(post.content) or None, stand_in(post).text) or _lines_after(post.text, message.text):
+    if message.text in (post.text, plain_commands(post.content) or None, stand_in(post).text) or _lines_after(
+        post.text, message.text
+    ):
         return True
     return message.interaction == (pending.interaction or 0) or _is_same_card(post, message)
 

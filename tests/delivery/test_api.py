@@ -116,7 +116,9 @@ async def test_the_time_limit_of_an_upload_grows_with_its_size(server, monkeypat
     limits = []
     monkeypatch.setattr(api.asyncio, "timeout", lambda seconds: limits.append(seconds) or contextlib.nullcontext())
     async with aiohttp.ClientSession() as session:
-        token = api.InteractionApi(SimpleNamespace(id=1, application_id=2, channel_id=3, token="t", client=None, _session=session))
+        token = api.InteractionApi(
+            SimpleNamespace(id=1, application_id=2, channel_id=3, token="t", client=None, _session=session)
+        )
         for size in (0, 8_000_000):
             server.responses.append(response(MESSAGE))
             await token.fill({}, Post(files={"a.txt": b"a" * size}))
