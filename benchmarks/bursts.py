@@ -60,13 +60,14 @@ async def _joins(table: Members) -> Press:
 
 
 async def _plans(fight: AutoFight) -> Press:
-    """Have each player open Plan and pick an action, so that one more press sends it."""
+    """Have each player open Plan and pick an attack, or no action on a miss, so that one more press sends it."""
     await fight.begin()
     table, panels = fight.table, dict[int, Message]()
     for member in map(_member, range(PRESSES)):
         panel = panels[member] = await (await table.command(member, "plan")).reply()
         menu = next(panel.components(MENU))
-        await (await table.pick(member, panel, menu, menu["options"][0])).reply()
+        option = next(each for each in menu["options"] if each["label"].startswith(("Attack", "No action")))
+        await (await table.pick(member, panel, menu, option)).reply()
 
     async def press(member: int) -> None:
         sent = await table.press(member, panels[member], "No emote")

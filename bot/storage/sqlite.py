@@ -6,15 +6,15 @@ A whole batch needs one switch to that thread. With aiosqlite, each statement wo
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-from sqlalchemy import URL, Connection, Executable, NullPool, create_engine, event
+from sqlalchemy import URL, ClauseElement, Connection, NullPool, create_engine, event
 from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.ext.asyncio import create_async_engine
 
@@ -40,9 +40,15 @@ _PRAGMAS = (
 )
 _MAX_QUICK_VACUUM = 4_000_000  # bytes; a larger file would keep every fight waiting
 
-_SQL: dict[Executable, str] = {
-    statement: str(statement.compile(dialect=dialect(paramstyle="named")))
-    for statement in (queries.ADD_STEP, queries.ADD_PART, queries.NOTE_PROGRESS)
+
+def _compiled(statement: ClauseElement) -> tuple[str, Callable[[Mapping[str, object]], Any]]:
+    """Return the SQL, and a function that orders its values. sqlite3 would release the GIL for each named one."""
+    compiled: Any = statement.compile(dialect=dialect(paramstyle="qmark"))
+    return str(compiled), itemgetter(*compiled.positiontup)
+
+
+_SQL: dict[object, Any] = {
+    each: _compiled(each) for each in (queries.ADD_STEP, queries.ADD_PART, queries.NOTE_PROGRESS)
 }
 
 
@@ -76,7 +82,8 @@ def _store_steps(driver: sqlite3.Connection, batch: Batch, syncing: Callable[[],
     driver.execute("BEGIN IMMEDIATE")
     try:
         for statement, alike in groupby(changes, attrgetter("statement")):
-            driver.executemany(_SQL[statement], [change.values for change in alike])
+            sql, ordered = _SQL[statement]
+            driver.executemany(sql, [ordered(change.values) for change in alike])
     except (sqlite3.IntegrityError, OverflowError):  # `apply` finds which write failed
         driver.rollback()
         return False
