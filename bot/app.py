@@ -1,8 +1,6 @@
-"""The Discord client, and registering its commands only when they have changed."""
+"""The Discord client."""
 
 import logging
-from collections.abc import Mapping
-from typing import Any
 
 import discord
 from discord import app_commands
@@ -23,10 +21,8 @@ from bot.cogs.rulebook import RulebookCog
 from bot.cogs.scenes import ScenesCog
 from bot.cogs.writing import WritingCog
 from bot.config import Config
-from bot.delivery.api import register_commands, registered_commands
-from bot.delivery.command_mentions import remember_commands
 from bot.delivery.dispatcher import Dispatcher
-from bot.delivery.failures import SEND_ERRORS
+from bot.delivery.registration import sync_commands
 from bot.delivery.send_errors import PERMISSIONS
 from bot.rules.core.errors import Refusal
 from bot.storage.store import Store
@@ -127,28 +123,3 @@ def create_bot(config: Config) -> commands.AutoShardedBot:
 def invite_url(application: int) -> str:
     """Return the link that adds the bot to a server, with the permissions that it needs."""
     return discord.utils.oauth_url(application, permissions=discord.Permissions(**dict.fromkeys(PERMISSIONS, True)))
-
-
-_SERVER_SET_KEYS = {"id", "application_id", "version", "guild_id", "default_permission", "dm_permission"}
-
-
-async def sync_commands(bot: commands.AutoShardedBot) -> None:
-    """Fetch the commands' ids, for mentions. Commands are global, so only the process with shard 0 updates them."""
-    local = [{"description": ""} | command.to_dict(bot.tree) for command in bot.tree.get_commands()]
-    try:
-        remember_commands(bot, remote := await registered_commands(bot))
-        if 0 not in (bot.shard_ids or ()):
-            return
-        if {each["name"]: _normalised(each) for each in local} != {each["name"]: _normalised(each) for each in remote}:
-            remember_commands(bot, await register_commands(bot, local))
-            log.info("The slash commands are up to date again.")
-    except SEND_ERRORS:
-        log.warning("The slash commands may be out of date; restart the bot to try again.")
-
-
-def _normalised(value: Any) -> object:
-    """Normalise a command for comparison. Discord adds ids, omits empty values and returns some numbers as text."""
-    if isinstance(value, Mapping):
-        items = ((key, part) for key, part in value.items() if part is not False and part not in (None, "", [], {}))
-        return {key: _normalised(part) for key, part in items if key not in _SERVER_SET_KEYS}
-    return [_normalised(part) for part in value] if isinstance(value, list) else str(value)

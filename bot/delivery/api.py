@@ -70,6 +70,7 @@ class Posted:
     interaction: int | None  # the id of the interaction that it replies to
     addresses: frozenset[str]
     only_embed: bool
+    notice_of: int | None = None  # the message that was pinned, if this is Discord's notice of that
 
 
 class Channels:
@@ -88,9 +89,12 @@ class Channels:
         call = self._client.http.edit_message(channel, message, params=_parameters(self._client, changes))
         return _sent(await self._request(call, Attempt("an edit", channel, changes)))
 
-    async def content(self, channel: int, message: int) -> str:
+    async def message(self, channel: int, message: int) -> Json:
         call = self._client.http.get_message(channel, message)
-        return (await self._request(call, Attempt("reading a message", channel)))["content"]
+        return dict(await self._request(call, Attempt("reading a message", channel)))
+
+    async def content(self, channel: int, message: int) -> str:
+        return str((await self.message(channel, message))["content"])
 
     async def delete(self, channel: int, message: int) -> None:
         await self._request(self._client.http.delete_message(channel, message), Attempt("deleting a post", channel))
@@ -185,6 +189,14 @@ class InteractionApi:
         """Replace the placeholder of a deferred response, or else the message that was pressed."""
         attempt = Attempt("a deferred reply", self._channel, data, post.files)
         return await self._send(async_context.get().edit_original_interaction_response, attempt)
+
+    async def delete(self, message: int) -> None:
+        """Delete a follow-up."""
+        with Attempt("deleting a follow-up", self._channel):
+            async with asyncio.timeout(_TOKEN_TIMEOUT):
+                await async_context.get().delete_webhook_message(
+                    self._application, self._token, message, session=self._session
+                )
 
     async def _send(self, call: Callable[..., Awaitable[Any]], attempt: Attempt, **options: bool) -> int:
         parts = _parameters(self._client, attempt.body, attempt.files)._asdict()
@@ -335,7 +347,7 @@ def _parameters(client: discord.Client, body: Json, files: Mapping[str, bytes] |
 
 
 def _posted(message: Json) -> Posted:
-    answers = message.get("interaction_metadata")
+    answers, pinned = message.get("interaction_metadata"), message.get("message_reference", {}).get("message_id")
     texts = [message["content"], *(embed.get("description", "") for embed in message["embeds"])]
     controls = (control for row in message.get("components", ()) for control in row.get("components", ()))
     return Posted(
@@ -344,4 +356,5 @@ def _posted(message: Json) -> Posted:
         interaction=int(answers["id"]) if answers else None,
         addresses=frozenset(control.get("custom_id", "") for control in controls),
         only_embed=not message["content"],
+        notice_of=int(pinned) if pinned and message["type"] == discord.MessageType.pins_add.value else None,
     )

@@ -61,6 +61,7 @@ class Reply:
         self._deadline = self._loop.call_later(max(_MIN_DEFER_DELAY, _DEFER_AFTER - self._age), self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
         self.default_text = _SAVED  # sent if there is no other reply
+        self.last_error: BaseException | None = None  # for /selftest to report
         self._answered = False
         self._may_edit = False  # the response left the pressed message as it was, so that can still be replaced
         self.result_shown = False  # in another interaction's message, so a press needs no reply of its own
@@ -260,6 +261,7 @@ class Reply:
 
     def _record_error(self, error: BaseException) -> None:
         """Update the state after an error. Only an expired token or a timeout makes the interaction unusable."""
+        self.last_error = error
         if isinstance(error, TimeoutError) or (isinstance(error, discord.HTTPException) and error.status in (401, 404)):
             self._state = _State.LOST
         elif code_of(error) == _ALREADY_ANSWERED:

@@ -10,7 +10,9 @@ APPLICATION = 900_000_000_000_000_001  # also the bot's user id
 TOKEN = "the-token-of-the-stand-in"
 INVITED = 2252074691709952  # what the invite link asks for
 MEMBER = 2147601408 | 1 << 38  # view, send (in threads too), embed, attach, read history, use commands
+MANAGER = 600_000_000_000_000_000  # the id of the one member who has Manage Server
 
+_MANAGE_SERVER = 1 << 5
 _EPOCH_MS = 1_420_070_400_000
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 _serial = itertools.count()
@@ -27,7 +29,8 @@ def user(id: int) -> Json:
 
 
 def member(id: int) -> Json:
-    return {"user": user(id), "roles": [], "joined_at": _LONG_AGO, "flags": 0, "permissions": str(MEMBER)}
+    permissions = MEMBER | _MANAGE_SERVER if id == MANAGER else MEMBER
+    return {"user": user(id), "roles": [], "joined_at": _LONG_AGO, "flags": 0, "permissions": str(permissions)}
 
 
 def application() -> Json:

@@ -89,6 +89,8 @@ class Channel:
     closed: bool = False  # direct messages that their member has turned off
     unreadable: bool = False  # the bot lacks Read Message History
     no_embeds: bool = False  # the bot lacks Embed Links, so its own posts and edits lose their embeds
+    no_nonces: bool = False  # a repeated nonce makes a second message
+    announces_pins: bool = False  # a pin adds Discord's notice to the history
     banned_word: str | None = None  # a word that AutoMod blocks
     messages: dict[int, Message] = field(default_factory=dict)
     nonces: dict[str, Message] = field(default_factory=dict)

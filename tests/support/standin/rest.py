@@ -21,6 +21,7 @@ from tests.support.standin.records import (
 
 COMMAND, COMPONENT, AUTOCOMPLETE, SUBMISSION = 2, 3, 4, 5
 REPLY, THINK, DEFER_UPDATE, UPDATE, CHOICES, FORM = 4, 5, 6, 7, 8, 9
+PIN_NOTICE = 6
 
 
 @dataclass(eq=False)
@@ -52,7 +53,8 @@ def on_channel(request: Request, channel: Channel) -> Json | list[Json] | None:
     if request.call is Call.FETCH:
         if channel.unreadable:
             raise Refused(403, 50001)
-        return message.data
+        files = [payloads.attachment(name, len(data), "") for name, data in message.files.items()]
+        return message.data | {"mentions": list(map(payloads.user, message.known)), "attachments": files}
     if channel.archived:
         raise Refused(400, 50083)
     if request.call is Call.EDIT:
@@ -60,6 +62,8 @@ def on_channel(request: Request, channel: Channel) -> Json | list[Json] | None:
         return message.data
     if request.call is Call.DELETE:
         del channel.messages[message.id]
+    if request.call is Call.PIN and channel.announces_pins:
+        channel.create({}).data |= {"type": PIN_NOTICE, "message_reference": {"message_id": str(message.id)}}
     message.data["pinned"] = request.call is Call.PIN
     return None
 
@@ -97,7 +101,7 @@ def _post(request: Request, channel: Channel) -> Message:
     nonce = str(request.body.get("nonce", ""))
     require(len(nonce) <= 25)
     earlier = channel.nonces.get(nonce) if nonce and request.body.get("enforce_nonce") else None
-    if earlier and time.perf_counter() - earlier.sent < NONCE_LIFE:
+    if earlier and not channel.no_nonces and time.perf_counter() - earlier.sent < NONCE_LIFE:
         return earlier
     message = channel.nonces[nonce] = channel.create(request.body)
     message.files = request.files
