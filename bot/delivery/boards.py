@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.delivery.api import Channels
-from bot.delivery.failures import SEND_ERRORS, code_of, may_have_arrived
-from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, classify_error
+from bot.delivery.failures import MESSAGE_GONE, SEND_ERRORS, code_of, may_have_arrived
+from bot.delivery.send_errors import DENIED, SendError, classify_error
 from bot.rules.core.visibility import Reader
 from bot.service.channel_state import Cache, Locks, Tasks
 from bot.service.steps import Step

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
 """The exceptions that a request to Discord can raise."""
 
+MEMBER_GONE, MESSAGE_GONE = 10007, 10008
+
 _QUOTED = re.compile(r"""(?<!\w)(["']).*\1(?!\w)""")  # Discord quotes a value that it rejects
 _LONGEST = 600  # characters; a proxy's error is a whole web page
 
@@ -37,7 +39,10 @@ class Attempt(Struct, frozen=True):
             verb = "refused" if isinstance(error, discord.HTTPException) else "did not answer"
             outline = ", ".join(self._outline())
             where = f" in channel {self.channel}" if self.channel else ""
-            log.warning("Discord %s %s%s%s: %s", verb, self.what, outline and f" ({outline})", where, describe(error))
+            level = logging.INFO if code_of(error) in (MEMBER_GONE, MESSAGE_GONE) else logging.WARNING
+            log.log(
+                level, "Discord %s %s%s%s: %s", verb, self.what, outline and f" ({outline})", where, describe(error)
+            )
 
     def _outline(self) -> Iterator[str]:
         """Describe what was sent by its sizes and the kinds of its controls. Its text may be a member's."""

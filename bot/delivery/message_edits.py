@@ -12,9 +12,9 @@ from itertools import zip_longest
 from msgspec import Struct, msgpack
 
 from bot.delivery.api import Channels
-from bot.delivery.failures import SEND_ERRORS, code_of, may_have_arrived
+from bot.delivery.failures import MESSAGE_GONE, SEND_ERRORS, code_of, may_have_arrived
 from bot.delivery.pending_messages import PendingMessage
-from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, classify_error
+from bot.delivery.send_errors import DENIED, SendError, classify_error
 from bot.service.channel_state import Cache, Tasks
 from bot.storage.errors import StorageError
 from bot.storage.records import Progress

@@ -3,11 +3,9 @@
 import discord
 
 from bot.delivery.api import Channels
-from bot.delivery.failures import SEND_ERRORS, code_of
+from bot.delivery.failures import MEMBER_GONE, SEND_ERRORS, code_of
 from bot.service.story import StorySource
 from bot.views.emotes import pieces
-
-_UNKNOWN_MEMBER = 10007
 
 
 def may_write(member: discord.Member, channel: object, permissions: discord.Permissions) -> bool:
@@ -27,7 +25,7 @@ class Moderation:
         try:
             member = await self._channels.member(guild, member_id)
         except SEND_ERRORS as error:
-            return code_of(error) != _UNKNOWN_MEMBER
+            return code_of(error) != MEMBER_GONE
         channel = guild.get_channel_or_thread(channel_id)  # an archived thread is not cached
         if channel is None or (isinstance(channel, discord.Thread) and channel.parent is None):
             return not member.is_timed_out()

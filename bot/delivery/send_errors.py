@@ -23,8 +23,6 @@ PERMISSIONS = {
     "pin_messages": "Pin Messages",
 }
 
-MESSAGE_GONE = 10008
-
 
 class SendError(Enum):
     TRANSIENT = auto()  # worth trying again

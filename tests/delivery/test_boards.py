@@ -72,7 +72,6 @@ async def test_edits_are_gathered_and_a_shutdown_loses_none(tmp_path):
 async def test_a_deleted_board_comes_back(guild):
     await skirmish(guild)
     guild.env.backend.delete_message(guild.channel.id, guild.board.id)
-    guild.tolerated = logging.WARNING
     await guild.press("gm", "Done")
     assert "Ana is up" in guild.board.text and pinned(guild) == [guild.board.id]
 
