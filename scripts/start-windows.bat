@@ -13,18 +13,19 @@ pushd "%here%.."
 if errorlevel 1 goto failed
 
 rem Try each name, because "python" may be too old, or only a shortcut to the Microsoft Store.
+rem Each runs in its own cmd, because it can also be a batch file, which would not return here.
 set "python="
 for %%P in (py python python3) do if not defined python call :try %%P
 if not defined python goto no_python
 
-call %python% scripts\run.py %*
+"%ComSpec%" /d /c %python% scripts\run.py %*
 set "code=%errorlevel%"
 if "%code%"=="0" exit /b 0
 goto failed
 
 :try
-call %1 -c "import sys; sys.exit(min(sys.version_info[:2], (3, 11)) != (3, 11))" <nul >nul 2>nul
-if "%errorlevel%"=="0" set "python=%1"
+"%ComSpec%" /d /c %1 -c "import sys; sys.exit(42 if sys.version_info >= (3, 11) else 1)" <nul >nul 2>nul
+if "%errorlevel%"=="42" set "python=%1"
 exit /b
 
 :not_extracted
