@@ -11,6 +11,7 @@ from typing import Any
 
 import simcord
 from aiohttp import web
+from simcord.preview._markdown import _FIELD_POLICIES
 from simcord.preview._server import PreviewServer
 
 _TICK = 0.5
@@ -23,6 +24,8 @@ _STYLE = """
 .channel-composer { grid-template-columns: minmax(0, 1fr); }
 /* Discord keeps an empty line. */
 .markdown-paragraph + .markdown-paragraph { margin-top: 1.375em; }
+/* A command in a message would get the margins of an option in the composer, which has the same class. */
+span.command-mention { margin: 0; }
 /* On a message with no heading, this is drawn over the time, and half off a narrow screen. */
 .message-edited-compact { display: none; }
 """
@@ -43,6 +46,7 @@ async def serve_page(
     """Serve the channel on loopback, at first as the first viewer sees it."""
     preview = env.preview(channel, viewers=viewers, layout="channel")
     server = preview._server = _Server(preview, port or 0)
+    _FIELD_POLICIES["embed_description"]["commands"] = True  # Discord shows mentions there too
     _wait_for_work_only(env)
     _update_time_on_redraw(preview)
     async with preview:

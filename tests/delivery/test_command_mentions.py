@@ -8,6 +8,7 @@ import discord
 import pytest
 
 import bot
+from bot.app import sync_commands
 from bot.delivery.api import registered_commands
 from bot.delivery.command_mentions import mention_commands, remember_commands
 from bot.text.lines import COMMAND_SLASH, Line, literal
@@ -85,6 +86,14 @@ async def test_a_refusal_has_the_id_that_discord_gave_before_and_after_a_restart
         refusal = (await guild.run("ana", "join")).panel
         assert refusal.markdown.endswith(f"Start one with </encounter start:{ids['encounter']}>.")
         await guild.restart()
+
+
+async def test_a_process_without_shard_0_fetches_the_ids(guild, monkeypatch):
+    remember_commands(guild.env.bot, [])
+    with monkeypatch.context() as patch:
+        patch.setattr(guild.env.bot, "shard_ids", [1])
+        await sync_commands(guild.env.bot)
+    assert mentioned((await guild.run("ana", "join")).panel) == ["encounter start"]
 
 
 async def test_a_card_and_the_status_have_mentions(guild):

@@ -213,3 +213,9 @@ async def test_a_reload_lands_on_the_newest_message_and_follows_from_there(demo)
         await viewer.type_command("status")
         await viewer.send()
         await shows(viewer, "Only you can see this")
+
+
+async def test_commands_show_as_mentions_in_messages_and_embeds(demo):
+    async with demo("d20") as (_, viewer):
+        mentions = await viewer.messages.locator(".command-mention").all_inner_texts()
+    assert {"/combatant add", "/cue list"} <= set(mentions)
