@@ -274,10 +274,10 @@ async def test_a_link_that_discord_rejects_loses_no_emote(guild, monkeypatch):
     await marens_turn(guild)
     guild.tolerated, parameters = logging.WARNING, api._parameters
 
-    def rejecting(body, *files):
+    def rejecting(client, body, *files):
         if "icon_url" in str(body):
             raise discord.HTTPException(SimpleNamespace(status=400, reason="Bad Request"), {"code": 50035})
-        return parameters(body, *files)
+        return parameters(client, body, *files)
 
     monkeypatch.setattr(api, "_parameters", rejecting)
     emote = (await guild.run("ana", "emote", text="She waits.")).posts[0]
