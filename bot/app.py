@@ -19,6 +19,7 @@ from bot.cogs.privacy import PrivacyCog
 from bot.cogs.round_entry import RoundEntryCog
 from bot.cogs.rulebook import RulebookCog
 from bot.cogs.scenes import ScenesCog
+from bot.cogs.selftest import SelfTestCog
 from bot.cogs.writing import WritingCog
 from bot.config import Config
 from bot.delivery.dispatcher import Dispatcher
@@ -45,6 +46,7 @@ COGS = (
     D20Cog,
     GeneralCog,
     PrivacyCog,
+    SelfTestCog,
     ButtonsCog,
 )
 

@@ -121,6 +121,10 @@ _SHARED = {
     "last_gm": "A fight needs a GM. Name another assistant first.",
     "too_many_gms": "A fight has up to {most} GMs. Remove one first.",
     "bot_as_gm": "A bot cannot run a fight. Pick a person.",
+    # The self-test
+    "selftest_manager_only": "The self-test needs Manage Server. Ask a server manager to run it.",
+    "selftest_in_fight": "This channel has an open fight, and the self-test posts a lot. Run it in a spare channel.",
+    "selftest_running": "A self-test is already running on this server. Try again in a minute.",
     # Settings
     "manager_only": "Server settings need Manage Server. A GM can change one fight's with /encounter set.",
     "setting_choice": "{name} must be {choices:or}.",
