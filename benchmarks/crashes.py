@@ -20,6 +20,7 @@ from tests.support.standin.server import StandIn
 _FIGHTS = 4
 _LONGEST_RUN = 0.6  # seconds, counted from a first step
 _BACKLOG = 5  # bursts
+_ROUND_TRIPS = (0.0, 0.04)  # seconds; with a delay, results queue up and kills catch requests on their way
 _CONFIG = "[discord]\nboard_delay = 0.1"
 _PROGRAM = "benchmarks.short_beat"
 _EVERY_CHECK, _EVERY_STOP, _EVERY_AUDIT = 3, 10, 50  # kills
@@ -36,6 +37,7 @@ class Totals:
     steps: int = 0
     results: int = 0
     messages: int = 0  # public ones, boards too
+    shared: int = 0  # messages that hold several Joins
     boards: int = 0
     unstored: int = 0  # steps sent, but killed before the commit
     unposted: int = 0  # results due, but killed before the channel saw them
@@ -198,6 +200,7 @@ async def crash(folder: Path, kills: int, seed: int) -> Totals:
     for transcript in (fight.transcript for fight in fights):
         require(not transcript.missing(), "A result disappeared as the bot stopped.")
         totals.messages += len(transcript.channel.public)
+        totals.shared += sum(message.text.count(" joins ") > 1 for message in transcript.channel.public)
         totals.boards += len(transcript.boards)
         totals.stale_cards += transcript.stale_cards
     return totals
@@ -210,6 +213,7 @@ async def _play_and_stop(bot: Program, fights: list[_Fight], rng: random.Random,
     bot.discord.fail(Fault(Call.POST, blocked.table.channel.id, 503))
     for call in (Call.ANSWER, Call.FOLLOW_UP, Call.POST):
         bot.discord.fail(Fault(call, lossy.table.channel.id, rng.choice([RESET, 503]), times=1, applied=True))
+    bot.discord.round_trip = rng.choice(_ROUND_TRIPS)
     await first.step()
     players = [asyncio.create_task(fight.play(_BACKLOG if fight is blocked else float("inf"))) for fight in fights]
     await asyncio.sleep(rng.uniform(0, _LONGEST_RUN))
@@ -222,6 +226,7 @@ async def _play_and_stop(bot: Program, fights: list[_Fight], rng: random.Random,
             raise ending
     if graceful:
         await bot.stop()
+    bot.discord.round_trip = 0.0
 
 
 async def _inspect(bot: Program, fights: list[_Fight], totals: Totals, *, audit: bool) -> None:

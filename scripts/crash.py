@@ -27,7 +27,8 @@ def main() -> None:
     shutil.rmtree(folder)
     print(
         f"None of {totals.steps:,} steps was lost, applied twice or out of order. Each of {totals.results:,} result "
-        f"lines and {totals.boards:,} boards appeared once, in {totals.messages:,} messages.\n"
+        f"lines and {totals.boards:,} boards appeared once, in {totals.messages:,} messages, of which "
+        f"{totals.shared:,} held several Joins.\n"
         f"{totals.kills:,} kills and {totals.stops:,} SIGTERMs caught {totals.unstored:,} steps before their commit, "
         f"{totals.split_bursts:,} bursts partly stored and {totals.unposted:,} result lines before their post. "
         f"{totals.lost_receipts:,} receipts were lost, and {totals.stale_cards:,} cards of ended fights kept their "
