@@ -185,10 +185,10 @@ class Dispatcher:
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
         self.direct = DirectMessages(channels)
-        self.outbox = Outbox(channels, self.direct, self.fights, self.emotes)
+        self._context = ReplyContext()
+        self.outbox = Outbox(channels, self.direct, self.fights, self.emotes, self._context)
         self.boards = Boards(channels, store, board_delay)
         self.following = Following(client, self.fights, self.direct, self.announce, game) if game.chat_log else None
-        self._context = ReplyContext()
         self._seen: dict[int, None] = {}
         self._requests: set[asyncio.Task[Any]] = set()
         self._closing = False

@@ -14,6 +14,7 @@ from msgspec import Struct, msgpack
 from bot.delivery.api import Channels
 from bot.delivery.failures import MESSAGE_GONE, SEND_ERRORS, code_of, may_have_arrived
 from bot.delivery.pending_messages import PendingMessage
+from bot.delivery.reply import ReplyContext
 from bot.delivery.send_errors import DENIED, SendError, classify_error
 from bot.service.channel_state import Cache, Tasks
 from bot.storage.errors import StorageError
@@ -51,8 +52,8 @@ class _Channel:
 
 
 class Controls:
-    def __init__(self, channels: Channels, store: Store) -> None:
-        self._channels, self._store = channels, store
+    def __init__(self, channels: Channels, store: Store, replies: ReplyContext) -> None:
+        self._channels, self._store, self._replies = channels, store, replies
         self.known, self.tasks, self._edit_slots = Cache[_Channel](), Tasks(), asyncio.Semaphore(_MAX_CONCURRENT_EDITS)
 
     async def close(self, grace: float) -> None:
@@ -176,6 +177,7 @@ class Controls:
         async with state.editing:
             stored, state.removal_waits = state.stored, False
             for message in self._expired(stored):
+                self._replies.rewrite(message)  # or resetting its menu after a late pick would bring the controls back
                 failure = await self._edit(state, message, {"components": []})
                 if failure is SendError.TRANSIENT and len(stored.live) < 4 * _MOST_LIVE:
                     break

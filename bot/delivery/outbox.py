@@ -23,7 +23,7 @@ from bot.delivery.pending_messages import (
     recognise,
     stand_in,
 )
-from bot.delivery.reply import Reply
+from bot.delivery.reply import Reply, ReplyContext
 from bot.delivery.send_errors import DirectMessages, SendError, classify_error, explanation
 from bot.service.channel_state import IDLE_SECONDS, Tasks
 from bot.service.emotes import Emotes
@@ -58,9 +58,11 @@ class _Queue:
 
 
 class Outbox:
-    def __init__(self, channels: Channels, direct: DirectMessages, fights: Fights, emotes: Emotes) -> None:
+    def __init__(
+        self, channels: Channels, direct: DirectMessages, fights: Fights, emotes: Emotes, replies: ReplyContext
+    ) -> None:
         self._channels, self._direct, self._fights, self._store = channels, direct, fights, fights.store
-        self._emotes, self.controls = emotes, Controls(channels, fights.store)
+        self._emotes, self.controls = emotes, Controls(channels, fights.store, replies)
         self.queues: dict[int, _Queue] = {}
         self._evicted: set[int] = set()  # channels whose unposted steps are only in the database
         self.tasks = Tasks()

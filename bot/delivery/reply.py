@@ -20,6 +20,7 @@ _DEFER_AFTER = 1.7
 _MIN_DEFER_DELAY = 0.25  # enough to open a form, even if clock skew makes every interaction look late
 _LATEST_START = 2.6  # a step that starts later might be saved although Discord shows a failure
 _RACE_WINDOW = 1.0  # seconds in which a menu selection can race with an edit of its message
+_EDIT_MEMORY = 60.0  # seconds; a menu is reset when its handler ends, which may be well after the deadline
 _RETRY_PAUSES = (0.0, 0.5)
 _ALREADY_ANSWERED = 40060
 _PRIVATE = {"flags": discord.MessageFlags(ephemeral=True).value}
@@ -45,7 +46,7 @@ class ReplyContext:
         now = asyncio.get_running_loop().time()
         self.rewritten.pop(card, None)
         self.rewritten[card] = now  # so the oldest is first
-        while self.rewritten[oldest := next(iter(self.rewritten))] < now - _DEADLINE:
+        while self.rewritten[oldest := next(iter(self.rewritten))] < now - _EDIT_MEMORY:
             del self.rewritten[oldest]
 
 
@@ -265,4 +266,4 @@ class Reply:
         if isinstance(error, TimeoutError) or (isinstance(error, discord.HTTPException) and error.status in (401, 404)):
             self._state = _State.LOST
         elif code_of(error) == _ALREADY_ANSWERED:
-            self._state = _State.ANSWERED
+            self._state, self._answered = _State.ANSWERED, True

@@ -10,6 +10,7 @@ import pytest
 
 from bot.delivery.message_edits import Controls
 from bot.delivery.pending_messages import MessageRole, PendingMessage
+from bot.delivery.reply import ReplyContext
 from bot.views import ids
 from bot.views.posts import Button, Life, Post
 from tests.support.sample_fights import anas_turn
@@ -91,7 +92,7 @@ async def test_removals_that_wait_for_a_slow_edit_hold_no_message_and_do_not_pil
         await free.wait()
         edited.append(message)
 
-    controls = Controls(SimpleNamespace(edit=edit), SimpleNamespace(note=lambda *_: None))
+    controls = Controls(SimpleNamespace(edit=edit), SimpleNamespace(note=lambda *_: None), ReplyContext())
     replies = WeakSet()
     for number in range(1, 7):
         replies.add(reply := Mock())
