@@ -34,7 +34,9 @@ class Transcript:
 
     @property
     def cards(self) -> list[Message]:
-        return _cards(self.shown)
+        """The latest fight's cards, oldest first."""
+        opening = self._opening()
+        return _cards((result, message) for result, message in self.shown if message.id >= opening)
 
     def missing(self, unconfirmed: Sequence[Result] = ()) -> list[Result]:
         """Return the results that are yet to appear. Raise CheckFailed if the channel shows anything out of place.
@@ -59,13 +61,17 @@ class Transcript:
     def forget_ended_fights(self) -> None:
         """Stop reading the messages before the latest fight's, so that a long run does not slow down."""
         self.missing()
-        self._first = max((m.id for result, m in self.shown if OPENING.match(result.words)), default=self._first)
+        self._first = self._opening()
         if ended := [(result, message) for result, message in self.shown if message.id < self._first]:
             self.stale_cards += with_controls(_cards(ended))
             self._earlier = {result.words for result, _ in ended}
             for result, _ in ended:
                 self.expected.remove(result)
             del self.shown[: len(ended)]
+
+    def _opening(self) -> int:
+        """Return the id of the latest fight's first message."""
+        return max((message.id for result, message in self.shown if OPENING.match(result.words)), default=self._first)
 
     def _posts(self) -> Iterator[Message]:
         """Yield the public messages in order, except the boards, which are checked here."""
