@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from benchmarks.crash_fights import CARD, EMOTE, OPENING
+from bot.delivery.pending_messages import PROBE
 from tests.support.standin.records import Channel, Message
 
 
@@ -81,7 +82,7 @@ class Transcript:
                 number = int(message.text.split("Bout ")[1].split("*")[0])
                 require(self.boards.setdefault(number, message) is message, f"Board {number} was posted twice.")
                 require(not EMOTE.search(message.text), "The board shows an emote.")
-            else:
+            elif message.text != PROBE.text:  # the bot's test of whether an outage is over
                 yield message
 
     def _misplaced(self, text: str, due: list[Result]) -> CheckFailed:

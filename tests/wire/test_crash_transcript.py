@@ -20,7 +20,7 @@ def transcript_of(*posts):
     "posts",
     [
         ["**Ana** joins", "Bo joins", "Round 1\nother words", BOARD, "Ana is up"],
-        ["Ana joins\nBo joins\nRound 1\nAna is up"],
+        ["⏳ Catching up…", "Ana joins\nBo joins\nRound 1\nAna is up"],
         ["Bo joins", "Ana joins", {"content": "Ana joins", "flags": PRIVATE}, "Round 1", "Ana is up"],
     ],
 )
