@@ -105,7 +105,7 @@ class BackgroundHandler(logging.Handler):
 def set_up_logging(config: Config, level: int = logging.INFO) -> None:
     """Log to standard output. Libraries log only warnings, as their lower levels include payloads and SQL values."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # redirected output on Windows is not Unicode
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows redirects in a legacy code page
     handler = BackgroundHandler(sys.stdout)
     handler.setFormatter(SafeFormatter(config))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
