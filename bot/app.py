@@ -23,6 +23,7 @@ from bot.cogs.selftest import SelfTestCog
 from bot.cogs.writing import WritingCog
 from bot.config import Config
 from bot.delivery.dispatcher import Dispatcher
+from bot.delivery.failures import log_autocomplete_failures
 from bot.delivery.registration import sync_commands
 from bot.delivery.send_errors import PERMISSIONS
 from bot.rules.core.errors import Refusal
@@ -82,6 +83,7 @@ class _Bot(commands.AutoShardedBot):
             shard_ids=ids,
         )
         self._config = config
+        log_autocomplete_failures()
 
     async def setup_hook(self) -> None:
         store = await Store.open(self._config.database.url, self._config.discord.shards)

@@ -38,7 +38,8 @@ Json = dict[str, Any]
 
 REQUEST_TIMEOUT = 12.0
 _TOKEN_TIMEOUT = 6.0
-_SLOWEST_UPLOAD = 16_000  # bytes a second; 10 MiB then take 11 of the 15 minutes that a token lasts
+_UPLOAD_START = 30.0  # seconds
+_SLOWEST_UPLOAD = 16_000  # bytes a second; 10 MiB then take 12 of the 15 minutes that a token lasts
 _NO_TIMEOUT = aiohttp.ClientTimeout()
 _MAX_CONCURRENT, _SLOT_SECONDS = 8, 0.3
 _PAGE, _MAX_PAGES = 100, 10
@@ -319,7 +320,7 @@ def _should_log(record: logging.LogRecord) -> bool:
 
 
 def _upload_seconds(files: Mapping[str, bytes]) -> float:
-    return sum(map(len, files.values())) / _SLOWEST_UPLOAD
+    return _UPLOAD_START + sum(map(len, files.values())) / _SLOWEST_UPLOAD if files else 0.0
 
 
 def _sent(message: Any) -> Sent:

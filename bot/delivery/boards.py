@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 RETRIES = (6.0, 30.0, 120.0)
 _PAUSES = (5.0, 20.0, 60.0, 300.0)  # seconds after each consecutive 403; Discord bans an IP that gets too many
+_NO_EMBED = "I need the Embed Links permission to show the board here. Press Status to see it."
 _EDITS_A_SECOND = 25  # half of Discord's global limit, so that turns are not queued behind boards
 
 
@@ -142,8 +143,10 @@ class Boards:
         if state.message is None or state.shown == hash(post.embed):
             return
         try:
-            if (await self._channels.edit(channel, state.message, post.payload(editing=True))).pinned:
-                state.pin_due = False
+            edited = await self._channels.edit(channel, state.message, post.payload(editing=True))
+            state.pin_due &= not edited.pinned
+            if not edited.has_embed:
+                await self._channels.edit(channel, state.message, {"content": _NO_EMBED})
         except SEND_ERRORS as error:
             if code_of(error) != MESSAGE_GONE:
                 raise
@@ -159,7 +162,8 @@ class Boards:
                 raise
             return None
         status = ids.encode(ids.Status(step.encounter.id))
-        return next((each.id for each in history if each.only_embed and status in each.addresses), None)
+        boards = (each for each in history if each.only_embed or each.text == _NO_EMBED)
+        return next((each.id for each in boards if status in each.addresses), None)
 
     async def _pin(self, channel: int, state: _Board, *, pinned: bool) -> None:
         """Pin or unpin the board. A missing permission or a full pin list (250) is only logged."""

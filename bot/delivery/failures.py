@@ -36,13 +36,14 @@ class Attempt(Struct, frozen=True):
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, SEND_ERRORS):
-            verb = "refused" if isinstance(error, discord.HTTPException) else "did not answer"
-            outline = ", ".join(self._outline())
-            where = f" in channel {self.channel}" if self.channel else ""
-            level = logging.INFO if code_of(error) in (MEMBER_GONE, MESSAGE_GONE) else logging.WARNING
-            log.log(
-                level, "Discord %s %s%s%s: %s", verb, self.what, outline and f" ({outline})", where, describe(error)
-            )
+            self.log(error)
+
+    def log(self, error: BaseException) -> None:
+        verb = "refused" if isinstance(error, discord.HTTPException) else "did not answer"
+        outline = ", ".join(self._outline())
+        where = f" in channel {self.channel}" if self.channel else ""
+        level = logging.INFO if code_of(error) in (MEMBER_GONE, MESSAGE_GONE) else logging.WARNING
+        log.log(level, "Discord %s %s%s%s: %s", verb, self.what, outline and f" ({outline})", where, describe(error))
 
     def _outline(self) -> Iterator[str]:
         """Describe what was sent by its sizes and the kinds of its controls. Its text may be a member's."""
@@ -57,6 +58,18 @@ class Attempt(Struct, frozen=True):
             yield " ".join(kinds)
         for data in self.files.values():
             yield f"a file of {counted(len(data), 'byte')}"
+
+
+def log_autocomplete_failures() -> None:
+    """discord.py sends suggestions itself, and would log a failure with a traceback and Discord's whole text."""
+    logging.getLogger("discord.app_commands.tree").addFilter(_is_other_error)
+
+
+def _is_other_error(record: logging.LogRecord) -> bool:
+    if not (record.exc_info and isinstance(error := record.exc_info[1], SEND_ERRORS)):
+        return True
+    Attempt("a command's suggestions").log(error)
+    return False
 
 
 def may_have_arrived(error: BaseException) -> bool:

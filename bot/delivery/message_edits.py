@@ -154,7 +154,7 @@ class Controls:
                     return False
             else:
                 if part.embed and (not edited.has_embed or is_plain_text(edited.content)):
-                    return await self.reword(channel, messages, as_plain_text(parts), results_too=True)
+                    return await self.reword(channel, messages, as_plain_text(parts, len(messages)), results_too=True)
         return True
 
     async def _state(self, channel: int, pending: PendingMessage) -> _Channel:

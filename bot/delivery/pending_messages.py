@@ -4,7 +4,6 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import takewhile
 
 from msgspec import Struct
@@ -88,30 +87,38 @@ def join_results(queue: deque[PendingMessage]) -> None:
 
     That message has the last one's number, nonce and interaction, so those are confirmed only if all have arrived.
     """
-    group = list(takewhile(partial(_may_join, queue[0]), queue))
-    separator, posts = "\n\n" if queue[0].role.card else "\n", [each.post for each in group if each.post]
-    while len(posts) > 1 and not fits(content := separator.join(post.content for post in posts)):
-        posts.pop()
-    if len(posts) > 1:
-        joined = [queue.popleft() for _ in posts]
-        pings = tuple(dict.fromkeys(member for post in posts for member in post.pings))
-        queue.appendleft(replace(joined[-1], post=replace(posts[-1], content=content, pings=pings), joined=joined))
+    joined, whole = list[PendingMessage](), None
+    for pending in takewhile(_is_plain_result, queue):
+        if (longer := _appended(whole, pending) if whole else pending) is None:
+            break
+        joined.append(pending)
+        whole = longer
+    if whole and len(joined) > 1:
+        for _ in joined:
+            queue.popleft()
+        queue.appendleft(replace(whole, joined=joined))
 
 
-def _may_join(first: PendingMessage, other: PendingMessage) -> bool:
-    """Return whether a message is the whole of its step, is still untried, and differs from the first only in text."""
-    post, role = other.post, other.role
-    if post is None or first.post is None or other.reply is None or other.part or not other.last:
+def _is_plain_result(pending: PendingMessage) -> bool:
+    """Return whether a message is all of its step, is only text and controls, and has not been tried yet."""
+    post, role = pending.post, pending.role
+    if post is None or post.embed or post.files or post.is_card or role != MessageRole(card=role.card):
         return False
-    if other.joined or other.failures or other.doubted or other.arrived or post.embed or post.files or post.is_card:
-        return False
-    if role != MessageRole(card=first.role.card) or other.encounter != first.encounter:
-        return False
-    return (post.rows, post.life, post.on_card is None) == (
-        first.post.rows,
-        first.post.life,
-        first.post.on_card is None,
-    )
+    tried = pending.joined or pending.failures or pending.doubted or pending.arrived
+    return pending.reply is not None and pending.part == 0 and pending.last and not tried
+
+
+def _appended(first: PendingMessage, second: PendingMessage) -> PendingMessage | None:
+    """Return both results as one message, or None if they are too long or need different controls."""
+    assert first.post is not None and second.post is not None
+    one, two = first.post, second.post
+    controls = [(post.rows, post.life) for post in (one, two) if any(post.rows)] or [(two.rows, two.life)]
+    on_card = two.on_card if one.on_card is not None and first.role == second.role else None
+    content = ("\n" if on_card is None else "\n\n").join((one.content, two.content))
+    if first.encounter != second.encounter or controls[0] != controls[-1] or not fits(content):
+        return None
+    pings, (rows, life) = tuple(dict.fromkeys((*one.pings, *two.pings))), controls[0]
+    return replace(second, post=Post(content, pings, rows=rows, life=life, on_card=on_card))
 
 
 def plain_text_of(pending: PendingMessage) -> list[PendingMessage]:

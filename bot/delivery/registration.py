@@ -21,7 +21,7 @@ async def sync_commands(bot: commands.AutoShardedBot) -> None:
         remember_commands(bot, remote := await registered_commands(bot))
         if 0 in (bot.shard_ids or ()) and outdated_commands(bot, remote):
             remember_commands(bot, await register_commands(bot, _definitions(bot)))
-            log.info("The slash commands are up to date again.")
+            log.info("The slash commands are registered.")
     except SEND_ERRORS:
         log.warning("The slash commands may be out of date; restart the bot to try again.")
 

@@ -12,7 +12,6 @@ from discord import InteractionResponseType as Kind
 
 from bot.delivery.api import Channels, InteractionApi, Json
 from bot.delivery.failures import SEND_ERRORS, code_of, may_have_arrived
-from bot.views.markup import tappable
 from bot.views.posts import Post
 
 _DEADLINE = 3.0
@@ -24,8 +23,9 @@ _EDIT_MEMORY = 60.0  # seconds; a menu is reset when its handler ends, which may
 _RETRY_PAUSES = (0.0, 0.5)
 _ALREADY_ANSWERED = 40060
 _PRIVATE = {"flags": discord.MessageFlags(ephemeral=True).value}
-_SAVED = "✅ Saved."
-_REPLY_FAILED = tappable("⚠️ Discord would not take my answer. Check /status, and try again if nothing changed.")
+_SAVED, _IN_CHANNEL = "✅ Saved.", "✅ Done. The result is in the channel."
+_UPLOAD_FAILED = "⚠️ I could not upload the file. Please try again."
+_REPLY_FAILED = "⚠️ Discord would not take my answer. Look at the channel, and try again if nothing changed."
 
 
 class _State(Enum):
@@ -61,7 +61,7 @@ class Reply:
         context.skew = min(context.skew, self._lag)
         self._deadline = self._loop.call_later(max(_MIN_DEFER_DELAY, _DEFER_AFTER - self._age), self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
-        self.default_text = _SAVED  # sent if there is no other reply
+        self.default_text = ""  # sent if there is no other reply
         self.last_error: BaseException | None = None  # for /selftest to report
         self._answered = False
         self._may_edit = False  # the response left the pressed message as it was, so that can still be replaced
@@ -111,7 +111,7 @@ class Reply:
         async with self._lock:
             if self._state is _State.DEFERRED or (self.discreet and self._state is _State.FRESH):
                 # A deferred response is private and pings nobody, so fill it and post a follow-up.
-                await self._send(Post(_SAVED), private=True)
+                await self._send(Post(_IN_CHANNEL), private=True)
             return await self._send(post, private=False)
 
     async def private(self, posts: Iterable[Post]) -> bool:
@@ -121,7 +121,7 @@ class Reply:
                 for post in posts:
                     await self._send_private(post)
             except SEND_ERRORS:
-                self.default_text = _REPLY_FAILED
+                self.default_text = _UPLOAD_FAILED if post.files else _REPLY_FAILED
                 return False
         return True
 
@@ -146,7 +146,7 @@ class Reply:
         if self.result_shown and self._interaction.message is not None:
             await self._acknowledge()
         if self._state in (_State.FRESH, _State.DEFERRED) or (self._may_edit and not self.result_shown):
-            await self.private([Post(self.default_text)])
+            await self.private([Post(self.default_text or (_IN_CHANNEL if self.result_shown else _SAVED))])
         self._deadline.cancel()
         message = self._interaction.message
         if not self._answered and message and not self.on_panel and (menus := self._menus()):

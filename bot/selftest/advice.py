@@ -33,6 +33,10 @@ _CONNECTION = (
     "Discord did not answer in time. Check the internet connection of the computer that runs me, "
     "pause any downloads or streams on it, and run /selftest again."
 )
+_HOW_TO_GRANT = (
+    "Right-click or long-press the channel (for a thread, its channel), open Edit Channel → Permissions, "
+    "add me, and allow what is missing."
+)
 _TOKEN = "Discord no longer accepts my token. Restart the bot, which will ask for a new one."
 _NOT_INVITED = "I am not a member of this server. Add me with the invite link that the bot prints when it starts."
 _BY_CODE = {
@@ -56,8 +60,7 @@ _BY_KIND = {
 
 
 def grant(permissions: Sequence[str]) -> str:
-    where = "Open Edit Channel → Permissions (for a thread, in its channel), add me, and allow what is missing."
-    return f"I need {listed(permissions)} here. {where}"
+    return f"I need {listed(permissions)} here.\n{_HOW_TO_GRANT}"
 
 
 def for_error(error: BaseException, if_forbidden: str) -> str:

@@ -1,7 +1,6 @@
 """The self-test's results, as messages for a phone and as a file for a bug report."""
 
 import platform
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -39,19 +38,23 @@ def headline(results: Sequence[Result]) -> str:
 
 
 def summary(results: Sequence[Result], left_behind: Sequence[Text]) -> list[Post]:
-    """Return one short line for each check, then each piece of advice once, then the posts that were not deleted."""
+    """Return each piece of advice once, then a short line for each check, then the posts that were not deleted."""
     lines: list[Line | Text] = [Line(headline(results))]
-    names_by_advice = defaultdict[str, list[str]](list)
+    # Advice may end in a line that several checks share, such as how to grant a permission. That goes after them all.
+    steps = [step for result in results for step in result.advice.splitlines()]
+    if steps:
+        lines += [Line(), Line("What to do"), *(Line(hint=step, icon="👉") for step in _last_of_each(steps))]
+        lines += [Line(hint="Then run /selftest again."), Line()]
     for result in results:
         reason = f" (not tried: {result.detail})" if result.status is Status.SKIPPED else ""
         lines.append(Line(detail=result.name + reason, icon=result.status.value))
-        if result.advice:
-            names_by_advice[result.advice].append(result.name)
-    for advice, names in names_by_advice.items():
-        lines += [Line(), Line(", ".join(names)), Line(hint=advice)]
     if left_behind:
         lines += [Line(), Line("Left behind"), *left_behind]
     return posts_of(lines)
+
+
+def _last_of_each(steps: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(reversed(steps)))[::-1]
 
 
 def bug_report(results: Sequence[Result], interaction: discord.Interaction) -> str:

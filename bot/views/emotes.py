@@ -14,7 +14,7 @@ from bot.service.steps import SeenStep
 from bot.text.combatants import name
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import escape, escape_prose, mentions, plain
+from bot.views.markup import MOST_MESSAGES, escape, escape_prose, mentions, plain
 from bot.views.posts import Button, Field, Option, Post, Select, Style, form_of, post_of
 
 TEXT, REST = "text", "rest"
@@ -45,14 +45,16 @@ def parts(step: SeenStep, text: str) -> list[Post]:
     return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces(text)]
 
 
-def as_plain_text(posts: Iterable[Post]) -> list[Post]:
+def as_plain_text(posts: Iterable[Post], most: int = MOST_MESSAGES) -> list[Post]:
     """Return the embeds of these messages as ordinary messages, for a channel where the bot lacks Embed Links."""
     found = []
     for post in posts:
         heading = f"**{escape(post.author)}**\n" if post.author else ""
         footer = f"\n-# {escape(post.footer)}" if post.footer else ""
         found += [Post(f"{heading}{text}{footer}", author=post.author) for text in _cut(post.embed, _PLAIN_CHARACTERS)]
-    return found
+    if len(found) > most:
+        found[most - 1].content += "\n-# The rest does not fit here, and is in the story."
+    return found[:most]
 
 
 def is_plain_text(content: str) -> bool:

@@ -122,4 +122,4 @@ async def test_the_time_limit_of_an_upload_grows_with_its_size(server, monkeypat
         for size in (0, 8_000_000):
             server.responses.append(response(MESSAGE))
             await token.fill({}, Post(files={"a.txt": b"a" * size}))
-    assert list(filter(None, limits)) == [6, 506]
+    assert list(filter(None, limits)) == [36, 536]

@@ -82,7 +82,7 @@ async def test_shared_results_are_posted_once_after_a_kill(shared, arrives):
     assert [each for each in results(table)[0] if each != "Wolf"] == [name(member) for member in JOINERS]
 
 
-async def test_picks_that_wait_together_go_into_their_card_and_undo_takes_out_only_the_last(shared):
+async def shared_turn(shared):
     table = Members(shared.discord, shared.discord.add_channel())
     await table.do(GM, "encounter start", enemies="last")
     await table.do(GM, "encounter set", order="free")
@@ -90,7 +90,11 @@ async def test_picks_that_wait_together_go_into_their_card_and_undo_takes_out_on
         await table.do(player, "join", name=character)
     await table.do(GM, "combatant add", name="Wolf", attacks=0)
     await table.do(GM, "preroll", rolls="Ana=12, Bo=12, Cy=12")
-    card = await table.card()
+    return table, await table.card()
+
+
+async def test_picks_that_wait_together_go_into_their_card_and_undo_takes_out_only_the_last(shared):
+    table, card = await shared_turn(shared)
     menu, slow = next(card.components(MENU)), fail(table, Call.ANSWER, times=1, gate=asyncio.Event())
     for count, player in enumerate((ANA, BO, CY), 8):
         await table.pick(player, card, menu, menu["options"][0])
@@ -171,3 +175,35 @@ async def test_the_stand_in_announces_its_rate_limit_so_that_none_is_hit(shared)
         await table.do(player, "act", description="waves")
         await table.do(player, "next")
     assert shared.discord.limits.refusals == refusals
+
+
+async def test_refused_suggestions_are_logged_like_any_other_refusal(shared, table):
+    fail(table, Call.ANSWER, 400, 50035, {"choices.0.name": 'Value "my secret words" is too long.'}, times=1)
+    before = len(shared.output)
+    await table.complete(ANA, "attack", "target", target="W")
+    [line] = (await until(lambda: shared.output[before:])).splitlines()
+    assert "Discord refused a command's suggestions" in line and "choices.0.name" in line and "secret" not in line
+
+
+async def test_a_board_without_embed_links_says_so(table):
+    table.channel.no_embeds = True
+    await table.do(ANA, "next")
+    await table.channel.until(lambda: "Embed Links" in table.channel.pinned[0].text)
+    table.channel.no_embeds = False
+    await table.do(BO, "next")
+    await table.channel.until(lambda: "Cy is up" in table.channel.pinned[0].text)
+    assert "Embed Links" not in table.channel.pinned[0].text
+
+
+async def test_a_pick_and_a_done_that_wait_together_share_a_message(shared):
+    table, card = await shared_turn(shared)
+    menu, slow = next(card.components(MENU)), fail(table, Call.ANSWER, times=1, gate=asyncio.Event())
+    await table.pick(ANA, card, menu, menu["options"][0])
+    await stored(shared, table, 8)
+    await table.press(ANA, card, "Done")
+    await stored(shared, table, 9)
+    await table.pick(BO, card, menu, menu["options"][0])
+    await stored(shared, table, 10)
+    slow.clear()
+    first, second = (await wait_for_message(table, "Bo hits")).text.splitlines()[:2]
+    assert "Ana" in first and "Bo hits" in second and "Ana hits" in card.text

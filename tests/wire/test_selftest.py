@@ -115,8 +115,8 @@ async def test_each_of_two_faults_gets_its_own_advice(run):
     run.channel.no_embeds = True
     run.fail(Call.PIN, 403, 50013)
     await run.problems()
-    assert "**Permissions, Embed, Largest board, Largest emote**\nI need Embed Links here" in run.summary
-    assert "**Pinning**\nI need Pin Messages here" in run.summary
+    assert "👉 I need Embed Links here" in run.summary
+    assert "👉 I need Pin Messages here" in run.summary
 
 
 async def test_a_private_thread_needs_a_mention(shared):

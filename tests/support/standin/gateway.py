@@ -1,5 +1,6 @@
 """The gateway: shards that identify, and sessions that resume with the events they missed."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -57,6 +58,9 @@ class Gateway:
 
     async def _receive(self, socket: web.WebSocketResponse, frame: Json, url: str) -> None:
         if frame["op"] == _HEARTBEAT:
+            await asyncio.sleep(
+                0.05
+            )  # discord.py notes that it has sent a heartbeat only afterwards, on another thread
             await socket.send_json({"op": _ACK})
         elif frame["op"] == _IDENTIFY:
             await self._identify(socket, frame["d"], url)
