@@ -73,7 +73,7 @@ async def test_requests_outside_the_channel_fail_by_themselves(guild):
     _, summary, _ = (await guild.run("admin", "selftest")).messages
     failed = [line for line in summary.text.splitlines() if line.startswith("❌")]
     assert failed == ["❌ Slash commands", "❌ Looking up a member", "❌ Direct message"]
-    assert "invite link" in summary.text and "Slash commands, Direct message\nDiscord itself" in summary.text
+    assert "invite link" in summary.text and summary.text.count("Discord itself") == 1
 
 
 async def test_a_check_that_crashes_is_reported_without_its_message_and_the_posts_are_deleted(guild, monkeypatch):
