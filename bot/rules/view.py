@@ -120,8 +120,7 @@ class FightView:
     def __getitem__(self, who: int) -> CombatantView:
         if (shown := self._combatants.get(who)) is None:
             fight = self._fight
-            found = fight.roster.get(who) or fight.departed.get(who)
-            found = found or next((c for c in fight.retired if c.id == who), None)
+            found = fight.find(who) or next((c for c in fight.retired if c.id == who), None)
             shown = redact_fact(view_of(found), self._secrets) if found else None
             self._combatants[who] = shown = shown or unknown_combatant(who)
         return shown

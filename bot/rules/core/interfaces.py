@@ -296,7 +296,7 @@ class Mechanics(Generic[F, C]):
     strike: Callable[[MoveContext[F], Any], None]
     use: Callable[[MoveContext[F], Any], None]
     act: Callable[[MoveContext[F], Any], None]
-    # The limited uses that a combatant has spent, and having it start a fight with those spent.
+    # Add what a combatant has spent to the state that it carries over, and have it start a fight from that state.
     with_resources: Callable[[F, C, CarriedState], CarriedState] = lambda fight, combatant, carried: carried
     restore_resources: Callable[[F, C, CarriedState], None] = _nothing
     # Fire the cues that are due.

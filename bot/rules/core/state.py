@@ -448,6 +448,10 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
         except KeyError:
             return self.departed[combatant_id]
 
+    def find(self, combatant_id: int) -> C | None:
+        """Return the same, or None if the combatant was removed in an earlier round."""
+        return self.roster.get(combatant_id) or self.departed.get(combatant_id)
+
     def all_combatants(self) -> list[C]:
         return [*self.roster.values(), *self.departed.values()]
 

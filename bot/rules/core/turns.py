@@ -147,14 +147,14 @@ def among_enemies(fight: Fight, ranked: Sequence[int]) -> list[int]:
 def follow_roster(fight: Fight) -> None:
     """Put the turns still to come in roster order. Nobody gains or loses a turn by being moved.
 
-    Characters who are ordered by their rolls keep that order.
+    Characters who are ordered by each round's rolls keep that order.
     """
     if fight.fixed_order:
-        fight.fixed_order = tuple(among_enemies(fight, kept_order(fight)))
+        fight.fixed_order = tuple(fight.roster)
     rank = {combatant_id: place for place, combatant_id in enumerate(fight.roster)}
     first = len(fight.order) - len(_after(fight))
     ahead = {i: slot for i, slot in enumerate(fight.order) if i >= first and isinstance(slot, int) and slot in rank}
-    sides = [Side.ENEMIES] if fight.settings.order is Order.ROLL or fight.fixed_order else list(Side)
+    sides = [Side.ENEMIES] if fight.settings.order is Order.ROLL else list(Side)
     groups = [sides] if fight.settings.enemies is EnemyOrder.MIXED else [[side] for side in sides]
     for group in groups:
         places = {place: who for place, who in ahead.items() if _side_of(fight, who) in group}

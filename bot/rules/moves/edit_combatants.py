@@ -321,6 +321,8 @@ def _peers(fight: Fight, combatant: Combatant) -> list[int]:
 
 def _move(ctx: MoveContext, chosen: list[Combatant], position: int) -> None:
     fight, moved = ctx.fight, {combatant.id for combatant in chosen}
+    if fight.fixed_order:  # positions are counted in the order that round 1 gave
+        fight.roster = {who: fight.roster[who] for who in turns.kept_order(fight)}
     peers = _peers(fight, chosen[0])
     if not moved <= set(peers):
         raise Refusal("position_across_sides")

@@ -58,7 +58,7 @@ def start_givers_turn(ctx: MoveContext, giver: Combatant) -> None:
 
 def end_given(ctx: MoveContext, giver: Combatant, ends: Callable[[ActiveEffect], bool]) -> None:
     """End some of the effects that would last until a combatant's next turn."""
-    bearers = [c for who in giver.marked if (c := ctx.fight.roster.get(who) or ctx.fight.departed.get(who))]
+    bearers = [c for who in giver.marked if (c := ctx.fight.find(who))]
     for bearer in bearers:
         _end(ctx, bearer, lambda active: active.by == giver.id and ends(active))
     if not any(active.by == giver.id and active.effect.until_next_turn for c in bearers for active in c.effects):

@@ -27,7 +27,7 @@ def victim_of(
 def _giver(fight: PrerollFight, bearer: Fighter, kind: type[Redirect], waiting: Fighter | None) -> Fighter | None:
     for active in bearer.effects:
         if isinstance(active.effect.redirect, kind) and active.by is not None:
-            giver = fight.roster.get(active.by) or fight.departed.get(active.by)
+            giver = fight.find(active.by)
             if (
                 giver
                 and giver.up

@@ -48,9 +48,9 @@ def test_someone_hidden_or_away_in_round_1_keeps_their_rolled_place():
     assert order(table.do(Edit("Bo", hidden=False)).roll(LATER)) == "enemies Bo Cy Ana"
 
 
-def test_a_roster_move_does_not_reorder_the_characters():
-    table = prepared().roll(FIRST).do(Edit("Cy", position=1))
-    assert order(table) == order(table.roll(LATER)) == "enemies Bo Cy Ana"
+def test_the_gm_can_move_a_character_within_the_fixed_order():
+    table = prepared().roll(FIRST).do(Edit("Ana", position=2))
+    assert order(table) == order(table.roll(LATER)) == "enemies Bo Ana Cy"
 
 
 def test_a_mixed_enemy_can_still_be_moved():
