@@ -1,4 +1,4 @@
-"""Measurements of work that reads a whole round or a whole fight. docs/performance.md gives the method."""
+"""Measurements of work that reads a whole round or a whole fight. docs/development/performance.md gives the method."""
 
 import asyncio
 import time

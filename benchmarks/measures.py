@@ -1,4 +1,4 @@
-"""The measurements. docs/performance.md gives the method of each."""
+"""The measurements. docs/development/performance.md gives the method of each."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""Measure the bot over the wire, beside a bare discord.py handler. docs/performance.md explains each figure."""
+"""Measure the bot over the wire, beside a bare discord.py handler. See docs/development/performance.md."""
 
 import argparse
 import asyncio

@@ -13,11 +13,11 @@ from bot.rules.d20.model.charts import ChartRow, ChartUse
 from bot.text.d20.charts import CONDITIONS, WORDS, effect, note
 from bot.text.settings import MEANINGS, ZEROES
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+DOCS = Path(__file__).resolve().parents[1] / "docs" / "reference"
 _GENERATED = "<!-- Written by scripts/reference.py: change the code, and run that. -->"
 
 _EVERYWHERE = """\
-After set-up, [buttons](players.md) do nearly all of this. A **bold** option is required.
+After set-up, [buttons](fights.md) do nearly all of this. A **bold** option is required.
 
 - A name matches whatever its case, accents or spacing, and its first few letters do if they fit only one.
   Saving and deleting take the whole name.

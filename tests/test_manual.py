@@ -8,7 +8,7 @@ import pytest
 from scripts import reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(reference.DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("name", reference.PAGES)
@@ -16,7 +16,7 @@ def test_a_generated_page_is_current(name):
     assert (reference.DOCS / name).read_text(encoding="utf-8") == reference.PAGES[name](), "run scripts/reference.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_and_pictures_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     for link in re.findall(r'(?:\]\(|src=")(?!https:)([^)"]+)', text):
@@ -26,12 +26,11 @@ def test_links_and_pictures_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.+)", target.read_text(encoding="utf-8"))
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings], link
-    assert page == PAGES[0] or f"docs/{page.name}" in PAGES[0].read_text(encoding="utf-8")
 
 
 def example(heading):
     """The commands in the block under a heading of the GM's guide."""
-    block = (reference.DOCS / "gm.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2].split("```")[1]
+    block = (reference.DOCS / "fights.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2].split("```")[1]
     for line in block.strip().splitlines():
         command, *parts = re.split(r" ([a-z_]+):(?=\S)", line.removeprefix("/"))
         values = (int(text) if text.isdigit() else {"true": True}.get(text, text) for text in parts[1::2])

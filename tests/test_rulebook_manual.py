@@ -1,4 +1,4 @@
-"""Every example in docs/rulebooks.md, put where a GM would put it."""
+"""Every example in docs/reference/rulebooks.md, put where a GM would put it."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 from bot.rules.rulebooks.reader import read
 
-PAGE = (Path(__file__).parents[1] / "docs/rulebooks.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[1] / "docs/reference/rulebooks.md").read_text(encoding="utf-8")
 FIRST, MORE, ON_TERATH, ROWS = re.findall(r"(?s)```\n(.+?)```", PAGE)
 ATTACK = "Attack:\nany: deal 1\n"
 PLAIN = f"Name: Plain\n{ATTACK}{MORE}Pool Mana: 5\n"
