@@ -9,7 +9,6 @@ from discord.ext import commands
 from msgspec.structs import replace
 
 from bot.cogs.base import BaseCog, Inputs, UnknownComponent, handle, plays
-from bot.cogs.following import is_following
 from bot.delivery.api import uploads_of
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import NeedsConfirmation
@@ -21,11 +20,11 @@ from bot.rules.moves.menu_picks import NeedsSecondMenu, NeedsText, Pick, StaleCh
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
 from bot.text.refusals import explain
-from bot.views import cards, game_chat, ids, panels, round_review, steps
+from bot.views import game_chat, ids, panels, round_review, steps
 from bot.views.posts import Post, note, returned
 from bot.views.status import status
 
-_PanelButton = ids.Status | ids.More | ids.ActorPage | ids.ActorMenu | ids.OpenPanel
+_PanelButton = ids.Status | ids.ActorPage | ids.ActorMenu | ids.OpenPanel
 _ReviewButton = ids.Review | ids.ReviewPage | ids.AttackMenu | ids.TargetPage | ids.TargetMenu
 
 _NO_CHAT = "There is nothing to paste. Set game_chat with /encounter set, and roll."
@@ -115,10 +114,6 @@ async def _show(pressed: _PanelButton, request: Request, inputs: Inputs) -> None
     match pressed:
         case ids.Status():
             await request.reply.show(status(await request.view(), request.member, pressed.page or 0))
-        case ids.More():
-            step = await request.dispatcher.fights.current(request.caller)
-            following = await is_following(request, step)
-            await request.reply.show(cards.more(request.view_of(step), request.member, is_following=following))
         case ids.ActorPage():
             await request.reply.show(panels.chooser(await request.view(), request.member, pressed.panel, pressed.page))
         case ids.ActorMenu():

@@ -100,10 +100,15 @@ class Emotes:
 
     async def recent(self, caller: Caller) -> list[PostedEmote]:
         """Return the fight's latest emotes that the member may edit or remove."""
+        return [await self._posted(caller, row) for row in await self._recent_rows(caller)]
+
+    async def has_recent(self, caller: Caller) -> bool:
+        return bool(await self._recent_rows(caller))
+
+    async def _recent_rows(self, caller: Caller) -> list[EmoteRow]:
         current = await self._fights.current(caller)
         everyones = caller.moderator or caller.member in current.gms
-        rows = await self._texts.recent_emotes(current.encounter.id, None if everyones else caller.member)
-        return [await self._posted(caller, row) for row in rows]
+        return await self._texts.recent_emotes(current.encounter.id, None if everyones else caller.member)
 
     async def at_message(self, caller: Caller, message: int) -> PostedEmote:
         return await self._posted(caller, await self._texts.emote_at(caller.channel, message))

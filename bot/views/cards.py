@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.settings import DuelMode, EmoteMode
@@ -15,10 +14,10 @@ from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
-from bot.views import duels, following, ids, panels
+from bot.views import duels, ids, panels
 from bot.views.emotes import MY_TEXTS
 from bot.views.markup import Text, escape, mentions, render, tappable
-from bot.views.posts import Button, Face, Post, Row, Style, post_of, posts_of
+from bot.views.posts import Button, Face, Post, Row, Style, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
 _MOST_NAMED = 6
@@ -195,33 +194,6 @@ def controls(view: FightView, *, gm: bool = True) -> list[Row]:
         return [[*first, *write(view), *openers(view)], [status, more, *running]]
     buttons = [*first, *openers(view), status, more]
     return [buttons[:_ROW], [*buttons[_ROW:], *running]]
-
-
-def more(view: FightView, member: int, *, is_following: bool | None = None) -> Post:
-    """Return the private panel of less common buttons. `is_following` is None unless the member can follow a game."""
-    if view.ended:
-        raise Refusal("over")
-    buttons, own = [Button("Undo", ids.Undo(view.encounter))], view.owned_by(member)
-    lines = [Line("Undo", "takes back the last step" + ("." if view.gm else ", if it was yours."))]
-    if view.gm and view.turn is not None:
-        turn = view.encounter, view.token
-        buttons += [Button("Skip", ids.Skip(*turn)), Button("Away", ids.Away(*turn))]
-        lines += [Line("Skip", "ends this turn."), Line("Away", "passes someone over from now on.")]
-    elif view.gm:
-        buttons.append(Button("Review", ids.Review(view.encounter, view.token)))
-        lines.append(Line("Review", "shows you the next round before anyone else."))
-    if view.gm and view.held:
-        lines.append(Line("Resume", "lets plans and timers go on."))
-    elif view.gm and hold(view):
-        lines.append(Line("Hold", "stops plans and timers."))
-    if emote_buttons := _emote_buttons(view):
-        lines.append(Line("Emotes", "mends one, or takes it down. My texts has those that were never posted."))
-    if is_following is not None:
-        line, button = following.control(view.encounter, following=is_following)
-        lines.append(line)
-        buttons.append(button)
-    writing = [*(holding(view) if view.gm else []), *own_plan(view, own), *emote_buttons]
-    return post_of(lines, [buttons, writing, presence(view, own) or [join(view)]])
 
 
 def presence(view: FightView, own: Sequence[CombatantView]) -> list[Button]:

@@ -192,6 +192,43 @@ class Publish(FightId, frozen=True, tag="publish"):
     checksum: int
 
 
+# The GM's More
+
+
+class AddEnemies(FightId, frozen=True, tag="enemies"):
+    """The Add enemies button, and its form."""
+
+
+class AskToEnd(FightId, frozen=True, tag="end-ask"): ...
+
+
+class ListCorrections(FightId, frozen=True, tag="correct"):
+    page: Index | None = None  # None on the Correct button
+
+
+class CorrectionMenu(FightId, frozen=True, tag="correct-menu"): ...
+
+
+class CorrectionStep(StrEnum):
+    SHOW = "show"
+    TARGET = "target"
+    ROLL = "roll"
+    DAMAGE = "damage"
+    RESET_DAMAGE = "reset"
+    CANCEL = "cancel"
+
+
+class Correction(FightId, frozen=True, tag="correct-one"):
+    """A control or form that corrects one attack or action. `key` identifies that as it was shown."""
+
+    key: str
+    step: CorrectionStep
+    page: Index = 0  # of the menu of targets
+
+
+class HelpMenu(ComponentId, frozen=True, tag="help"): ...
+
+
 # Joining, and saved characters
 
 
