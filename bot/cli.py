@@ -18,7 +18,7 @@ from bot.host import maintenance
 from bot.host.errors import HostError
 from bot.host.logs import flush_log, set_up_logging
 from bot.host.serve import serve
-from bot.rules.core.settings import Mode
+from bot.rules.core.settings import GAME_LINES, Mode
 from bot.storage.errors import StorageError
 from bot.storage.postgres import url_warning
 from bot.storage.urls import parse_url
@@ -130,7 +130,7 @@ def _create_bot(config: Config) -> discord.AutoShardedClient:
 def _demo(rules: str, port: int | None, starter: str | None, mode: Mode) -> int:
     if starter and rules != "preroll":
         raise HostError("A rulebook is for pre-roll fights; leave out --rules or --rulebook.")
-    if mode is not Mode.DISCORD and rules != "preroll":
+    if mode in GAME_LINES and rules != "preroll":
         raise HostError("The demo of a game's mode is a pre-roll fight; leave out --rules or --mode.")
     if find_spec("simcord") is None:
         raise HostError("The demo needs Preroll's demo extra; in its folder, run: python3 scripts/run.py demo")
@@ -154,7 +154,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--rules", choices=["preroll", "d20"], default="preroll", help="the rule set")
     demo.add_argument("--rulebook", choices=list(STARTERS), help="a pre-roll fight under this starter")
     modes = [mode.value for mode in Mode]
-    demo.add_argument("--mode", choices=modes, default="discord", help="with a game, the players are only there")
+    demo.add_argument("--mode", choices=modes, default="discord", help="by post, or inside a game")
     demo.add_argument("--port", type=_number("a port from 1 to 65535", 2**16), metavar="N", help="the page's port")
     backup = command("backup", "copy the SQLite database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")

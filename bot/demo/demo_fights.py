@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.rules.core.settings import Mode
+from bot.rules.core.settings import GAME_LINES, Mode
 from bot.text.rulebooks.starters import STARTERS
 
 GM = "GM"
@@ -127,11 +127,11 @@ Blood Matron (14 hp, 2 attacks)
 
 
 def demo_fight(rules: str, starter: str | None = None, mode: Mode = Mode.DISCORD) -> DemoFight:
-    """Return the demo fight for a rule set, or a pre-roll fight in a game's `mode` or under the `starter` rulebook."""
+    """Return the demo fight for a rule set, a game's `mode` or the `starter` rulebook. The last two are pre-roll."""
     rulebook = STARTERS[starter].text if starter else None
-    if mode is not Mode.DISCORD:
+    if mode in GAME_LINES:
         return replace(_IN_A_GAME, mode=mode, rulebook=rulebook)
     if rulebook is None:
-        return DEMO_FIGHTS[rules]
+        return replace(DEMO_FIGHTS[rules], mode=mode)
     advice = f"{_ROLL_FIRST}\n/help tells this fight's rules, and /rulebook show has their chances and Edit."
-    return DemoFight("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=rulebook)
+    return DemoFight("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=rulebook, mode=mode)

@@ -25,7 +25,8 @@ class Servers:
             raise Refusal("manager_only")
         async with self._locks[caller.guild]:
             old = await self.settings(caller.guild)
-            new = replace(old, defaults=settings.changed(old.defaults, settings.with_preset(changes)))
+            changes = settings.with_preset(changes, old.defaults.mode)
+            new = replace(old, defaults=settings.changed(old.defaults, changes))
             if gm_role is not None:
                 new = replace(new, gm_role=None if gm_role == caller.guild else gm_role)
             if new != old:

@@ -7,7 +7,7 @@ from bot.rules.core.settings import SETTINGS, EmoteMode, EnemyHealth, Settings
 from bot.text.lines import Line
 
 MEANINGS = {
-    "mode": "Where players emote: on Discord or in a game. Sets game_chat and advance",
+    "mode": "Where you play: on Discord, inside a game, or by post over days. Sets the options that suit it",
     "health": "Health of newly added combatants",
     "points": "Defense Points of newly added characters",
     "hit": "Lowest roll that hits",

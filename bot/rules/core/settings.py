@@ -63,6 +63,7 @@ class Mode(StrEnum):
     FFXIV = "ffxiv"
     SWTOR = "swtor"
     GW2 = "gw2"
+    POST = "post"  # on Discord, over days
 
 
 GAME_LINES = {Mode.ESO: 350, Mode.WOW: 255, Mode.FFXIV: 500, Mode.SWTOR: 255, Mode.GW2: 199}
@@ -102,7 +103,8 @@ class Setting:
     rules: str | None = None  # the rule set that uses it; None for all
 
 
-_WEEK = 7 * 24 * 60
+_DAY = 24 * 60  # timers are in minutes
+_WEEK = 7 * _DAY
 
 SETTINGS: Mapping[str, Setting] = {
     "mode": Setting(choices=Mode),
@@ -131,12 +133,33 @@ def used_by(rules: str) -> list[str]:
     return [name for name, setting in SETTINGS.items() if setting.rules in (None, rules)]
 
 
-def with_preset(changes: Changes) -> Changes:
-    """Add the settings that a newly chosen mode stands for, except those that are given too."""
+_PRESETS: Mapping[Mode, Changes] = {
+    Mode.DISCORD: {"game_chat": 0, "advance": Advance.DONE},
+    Mode.POST: {"order": Order.FREE, "remind": _DAY // 2, "skip": _DAY},
+    **{game: {"game_chat": line, "advance": Advance.ACTION} for game, line in GAME_LINES.items()},
+}
+
+
+def with_preset(changes: Changes, present: Mode, usual: Changes | None = None) -> Changes:
+    """Add the settings that a newly chosen mode stands for, except those that are given too.
+
+    The settings of the `present` mode go back to their `usual` values, such as a rulebook's, or to their defaults.
+    """
     if "mode" not in changes:
         return changes
-    line = GAME_LINES.get(Mode(str(_checked("mode", changes["mode"]))), 0)
-    return {"mode": changes["mode"], "game_chat": line, "advance": Advance.ACTION if line else Advance.DONE, **changes}
+    mode = Mode(str(_checked("mode", changes["mode"])))
+    left = () if present is Mode.DISCORD else _PRESETS[present]
+    restored = {name: (usual or {}).get(name, getattr(Settings(), name)) for name in left}
+    return {"mode": mode, **restored, **_PRESETS[mode], **_other_timer(mode, changes), **changes}
+
+
+def _other_timer(mode: Mode, changes: Changes) -> Changes:
+    """Keep the preset's reminder at half of the skip if a given timer would otherwise put it after the skip."""
+    timers = {**_PRESETS[mode], **changes}
+    remind, skip = timers.get("remind"), timers.get("skip")
+    if not (isinstance(remind, int) and isinstance(skip, int) and 0 < skip <= remind):
+        return {}
+    return {"remind": skip // 2} if "skip" in changes else {"skip": 2 * remind if 2 * remind <= _WEEK else 0}
 
 
 def changed(settings: Settings, changes: Changes) -> Settings:

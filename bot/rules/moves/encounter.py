@@ -12,7 +12,7 @@ from bot.rules.core.events import AssistantNamed, Continued, SettingsChanged, St
 from bot.rules.core.interfaces import AnyRules, Move, MoveContext
 from bot.rules.core.recap import recap
 from bot.rules.core.scene import Scene
-from bot.rules.core.settings import SETTINGS, Changes, DuelMode
+from bot.rules.core.settings import SETTINGS, Changes, DuelMode, Mode
 from bot.rules.core.state import FORMER_MEMBER, Clock, Fight, Side
 from bot.rules.moves.add_combatants import Add, require_rivals, spec_of
 from bot.rules.moves.carry_over import with_carried_state
@@ -39,7 +39,8 @@ class Start(Move):
     def apply(self, ctx: MoveContext) -> None:
         used = ctx.rules.settings_used(ctx.fight.book)
         saved = {name: value for name, value in self.saved_settings.items() if name in used}
-        _change_settings(ctx, {**ctx.fight.book.settings, **saved, **settings.with_preset(self.changes)})
+        usual, mode = dict(ctx.fight.book.settings), Mode(str(saved.get("mode", ctx.fight.settings.mode)))
+        _change_settings(ctx, {**usual, **saved, **settings.with_preset(self.changes, mode, usual)})
         _open_fight(ctx, self.title, ctx.actor.member)
         if self.party:
             add = Add(self.party, lenient=True, renumber=True, in_words=self.in_words, scene=self.scene)
@@ -62,10 +63,12 @@ class ChangeSettings(Move):
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("change_settings")
         fight = ctx.fight
-        if fight.round and (fixed := [name for name in self.changes if SETTINGS[name].early]):
+        wanted = settings.with_preset(self.changes, fight.settings.mode, dict(fight.book.settings))
+        changes = {name: value for name, value in wanted.items() if not (fight.round and SETTINGS[name].early)}
+        if fixed := [name for name in self.changes if name not in changes]:
             raise Refusal("settings_fixed", names=fixed)
-        _change_settings(ctx, changes := settings.with_preset(self.changes))
-        if "remind" in self.changes or "skip" in self.changes:
+        _change_settings(ctx, changes)
+        if "remind" in changes or "skip" in changes:
             fight.clock = replace(fight.clock, since=ctx.now)  # a new timer must not run out the moment it is set
         ctx.emit(SettingsChanged(tuple(changes)))
 
