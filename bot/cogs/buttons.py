@@ -15,6 +15,7 @@ from bot.rules.core.errors import NeedsConfirmation
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
+from bot.rules.moves.block import Block
 from bot.rules.moves.emotes import SetHold
 from bot.rules.moves.menu_picks import NeedsSecondMenu, NeedsText, Pick, StaleChoice
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
@@ -173,6 +174,16 @@ async def _pick(pick: ids.PickChoice, request: Request, inputs: Inputs) -> None:
         on_panel = request.reply.on_panel and not step.long_round  # a slow redraw must not delay the step's post
         redrawn = panels.after_pick(request.view_of(step), request.member, panel, pick.who) if on_panel else None
         await request.announce(step, redrawn=redrawn)
+
+
+@handle.register
+async def _block(button: ids.Block, request: Request, inputs: Inputs) -> None:
+    if message := request.interaction.message:
+        request.card = message.id
+    try:
+        await request.play(Block(button.token, button.attacks))
+    except StaleChoice as stale:
+        await _show_panel(request, Panel.REACT, panels.ANYONE, notice=explain(stale))
 
 
 @handle.register

@@ -16,7 +16,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import RemainingOption, SheetProposed
 from bot.rules.core.facts import CombatantView, Event, Fact, NumbersOf, Subject, unknown_combatant, view_of
-from bot.rules.core.interfaces import Column, HealthAfter, Menu, NamedAction, Offer, Panel
+from bot.rules.core.interfaces import BlockOffer, Column, HealthAfter, Menu, NamedAction, Offer, Panel
 from bot.rules.core.offer_checks import has_offer
 from bot.rules.core.scene import Cue, Goal, SkippedCueAction
 from bot.rules.core.settings import GAME_LINES
@@ -228,6 +228,11 @@ class FightView:
     def briefing(self, side: Side | None = None) -> list[Fact]:
         holders = [each for each in turns.holders(self._fight, self._rules) if side in (None, each.side)]
         return self.see_all(self._rules.presentation.briefing(self._fight, holders))
+
+    def blocks(self, characters: Iterable[CombatantView]) -> Iterator[BlockOffer]:
+        """Yield the hit that Block would stop, for each of these characters who has one."""
+        found = self._rules.presentation.blocks(self._fight, (self._fight.get(each.id) for each in characters))
+        return (shown for each in found if (shown := self.see(each.offer)) is not None)
 
     def unused_options(self) -> list[Fact]:
         return self.see_all(self._rules.presentation.unused_options(self._fight))

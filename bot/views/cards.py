@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from bot.rules.core.facts import CombatantView
-from bot.rules.core.interfaces import Panel
+from bot.rules.core.interfaces import BlockOffer, Panel
 from bot.rules.core.settings import DuelMode, EmoteMode
 from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.view import FightView
@@ -14,7 +14,7 @@ from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
-from bot.views import duels, ids, panels
+from bot.views import blocks, duels, ids, panels
 from bot.views.emotes import MY_TEXTS
 from bot.views.markup import Text, escape, mentions, render, tappable
 from bot.views.posts import Button, Face, Post, Row, Style, posts_of
@@ -24,7 +24,7 @@ _MOST_NAMED = 6
 _ROW = 5  # buttons
 _NARRATE = "Narrate this with Write, or post it yourself and press Done."
 _OPENING = (
-    Line("Players:", "press Join, unless you are listed already. The other buttons show anything you can prepare."),
+    Line("Players:", "press Join, unless you are listed already."),
     Line("GM:", hint="add enemies with /combatant add or /combatant import, then press Roll round 1."),
 )
 
@@ -37,37 +37,43 @@ def card(
     It pings those who are `called`, or else everyone who has to act.
     """
     if not view.round:
-        return _posts(render([*news, *(duels.OPENING if view.settings.duel is DuelMode.ON else _OPENING)]), view)
+        return _posts(
+            render([*news, *(duels.OPENING if view.settings.duel is DuelMode.ON else _OPENING)]), controls(view)
+        )
     if not any(line.end for line in news):
         news = [*news, *sides.standing_result(view)]
+    block = [] if plays_itself(view) else blocks.on_card(view)
     no_gm = view.gms == (FORMER_MEMBER,)
     if view.turn is None:
         over = f"{mentions(view.gms)} **Round {view.round} is over.** Roll the next when all have written."
         over = f"**Round {view.round} is over.** {tappable(NO_GM)}" if no_gm else over
         heading = duels.round_over(view) or Text(over, view.gms)
-        return _posts([heading, *render([*news, *lines_of(view.unused_options(), view)])], view)
+        last_chances = [*lines_of(view.unused_options(), view), *blocks.cost(view, block)]
+        return _posts([heading, *render([*news, *last_chances])], _rows(view, block))
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
     if plays_itself(view):
         held = Line(f"{names(view, view.playing, _MOST_NAMED)}: planned, and held.", "", "⏸️", view.gms)
         return posts_of([*news, held], [holding(view)])
-    briefing, body = _briefing(view), render([*(line for line in news if line.attack is None), *_plans(view)])
+    briefing, body = _briefing(view, block), render([*(line for line in news if line.attack is None), *_plans(view)])
     last = [] if reminder else [_next_up(view, actor)]
     last += [Text(tappable(NO_GM))] if no_gm and any(holder.owner is None for holder in holders) else []
     pinged = [holder for holder in holders if holder.id in called] or holders
-    posts = _posts([_heading(view, pinged, actor, reminder=reminder), *briefing, *body, *last], view)
+    posts = _posts([_heading(view, pinged, actor, reminder=reminder), *briefing, *body, *last], _rows(view, block))
     posts[-1].briefing = len(briefing) if len(posts) == 1 else 0
     return posts
 
 
-def _briefing(view: FightView) -> list[Text]:
-    if view.turn is Side.PLAYERS and view.has_rivals:
-        return render(duels.shared_briefing(view))
-    return render(lines_of(view.briefing(), view))
+def _briefing(view: FightView, block: Sequence[BlockOffer]) -> list[Text]:
+    two_sides = view.turn is Side.PLAYERS and view.has_rivals
+    lines = duels.shared_briefing(view) if two_sides else lines_of(view.briefing(), view)
+    return render([*lines, *blocks.cost(view, block)])
 
 
 def face(view: FightView) -> Face:
     """Return the parts of the card that change during its turn."""
-    return Face(_rows(view), tuple(text.markdown for text in _briefing(view)) if view.turn is not None else ())
+    block = blocks.on_card(view)
+    briefing = _briefing(view, block) if view.turn is not None else []
+    return Face(_rows(view, block), tuple(text.markdown for text in briefing))
 
 
 def plays_itself(view: FightView) -> bool:
@@ -75,14 +81,14 @@ def plays_itself(view: FightView) -> bool:
     return bool(view.playing) and all(holder.id in view.playing for holder in view.holders())
 
 
-def _rows(view: FightView) -> list[Row]:
+def _rows(view: FightView, block: Sequence[BlockOffer]) -> list[Row]:
     if view.turn is Side.PLAYERS and view.has_rivals:
-        return [*duels.shared_menus(view), *controls(view)]
-    return [*panels.card_rows(view, view.holders(), shared=isinstance(view.turn, Side)), *controls(view)]
+        return [*duels.shared_menus(view), *controls(view, block)]
+    return [*panels.card_rows(view, view.holders(), shared=isinstance(view.turn, Side)), *controls(view, block)]
 
 
-def _posts(texts: list[Text], view: FightView) -> list[Post]:
-    posts = posts_of(texts, _rows(view), most=_MOST_MESSAGES)
+def _posts(texts: list[Text], rows: list[Row]) -> list[Post]:
+    posts = posts_of(texts, rows, most=_MOST_MESSAGES)
     posts[-1].is_card = True
     return posts
 
@@ -103,11 +109,16 @@ def _emotes_on(view: FightView) -> bool:
 
 
 def done(view: FightView, who: int | None = None) -> Button:
-    return Button("Done", ids.Done(view.encounter, view.token, who), Style.success)
+    style = Style.secondary if _has_unused_hit(view, who) else Style.success
+    return Button("Done", ids.Done(view.encounter, view.token, who), style)
 
 
 def opener(view: FightView, panel: Panel) -> Button:
     return Button(panel.title(), ids.OpenPanel(view.encounter, panel))
+
+
+def react(view: FightView) -> list[Button]:
+    return [opener(view, Panel.REACT)] if Panel.REACT in view.panels else []
 
 
 def join(view: FightView) -> Button:
@@ -177,23 +188,39 @@ def openers(view: FightView) -> list[Button]:
     return [opener(view, panel) for panel in view.panels]
 
 
-def controls(view: FightView, *, gm: bool = True) -> list[Row]:
+def controls(view: FightView, block: Sequence[BlockOffer] = (), *, gm: bool = True) -> list[Row]:
     """Return the buttons that apply now. A public card includes the GM's, and the rules check who presses."""
     if view.ended:
         return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_emote_buttons(view)]]
-    status, more = Button("Status", ids.Status(view.encounter)), Button("More", ids.More(view.encounter))
+    more = Button("More", ids.More(view.encounter))
     if not view.round:
-        return [[join(view), *openers(view), status], [*([roll(view), *paste_rolls(view)] if gm else []), more]]
+        return [[join(view), *([roll(view), *paste_rolls(view)] if gm else []), more]]
     entering = _entering(view) if gm else []
-    between_rounds = [roll(view), *paste_rolls(view), *entering] if gm else [roll(view)] if view.is_duel else []
-    first = between_rounds if view.turn is None else [*entering, done(view)]
+    act = [opener(view, Panel.ACT)] if _can_act(view) else []
+    if view.turn is None:
+        first = [*([roll(view), *paste_rolls(view), *entering] if gm else [roll(view)] if view.is_duel else []), *act]
+    elif (leading := [*entering, *write(view)]) or not _has_unused_hit(view):
+        first = [*leading, done(view), *act]
+    else:
+        first = [*act, done(view)]
+    buttons = [*first, *(blocks.button(view, block) or react(view)), more]
     chat = [Button("Game chat", ids.GameChat(view.encounter))] if view.settings.game_chat else []
     running = [*chat, *(hold(view) if view.held else [])] if gm else []
     running += [end(view)] if (gm or view.is_duel) and view.decided else []
-    if view.turn is not None and _emotes_on(view):
-        return [[*first, *write(view), *openers(view)], [status, more, *running]]
-    buttons = [*first, *openers(view), status, more]
     return [buttons[:_ROW], [*buttons[_ROW:], *running]]
+
+
+def _can_act(view: FightView) -> bool:
+    """Return whether Act has anything for those who are up, or between rounds for any character."""
+    if view.turn is None:
+        return view.has_unused_action(*(each.id for each in view.roster() if each.is_character))
+    return any(not view.has_acted(each.id) or view.has_offer(each.id, Panel.ACT) for each in view.holders())
+
+
+def _has_unused_hit(view: FightView, who: int | None = None) -> bool:
+    """Return whether `who`, or else anyone who is up, still has an attack to pick."""
+    holders = (each.id for each in view.holders() if who in (None, each.id))
+    return any(view.has_offer(each, Panel.CARD, "attack", "use") for each in holders)
 
 
 def presence(view: FightView, own: Sequence[CombatantView]) -> list[Button]:

@@ -144,6 +144,11 @@ class OpenPanel(FightId, frozen=True, tag="panel"):
     stage: str = ""
 
 
+class Block(FightId, frozen=True, tag="block"):
+    token: int
+    attacks: tuple[int, ...]  # the one that it stops for each character
+
+
 class ActorPage(FightId, frozen=True, tag="who"):
     panel: Panel
     page: Index = 0

@@ -25,7 +25,12 @@ def status(view: FightView, member: int, page: int = 0) -> Post:
     presence = [] if view.ended else cards.presence(view, view.owned_by(member))
     planning = [] if view.ended else cards.own_plan(view, view.owned_by(member))
     page_buttons = pager(page, len(pages), partial(ids.Status, view.encounter))
-    sheets = [characters.MINE, *sheet_approval.opener(view), *abilities.status_opener(view)]
+    sheets = [
+        Button("Status", ids.Status(view.encounter)),
+        characters.MINE,
+        *sheet_approval.opener(view),
+        *abilities.status_opener(view),
+    ]
     rows = [*cards.controls(view, gm=view.gm), [*planning, *presence, *page_buttons], sheets]
     return Post(embed=pages[page], rows=rows)
 

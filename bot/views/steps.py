@@ -235,9 +235,8 @@ def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row
         return [[cards.next_fight(view)]]
     if not view.round:
         return [] if has_card else [[cards.join(view), cards.roll(view), *cards.paste_rolls(view)]]
-    react = [cards.opener(view, Panel.REACT)] if Panel.REACT in view.panels else []
     if step.rolled_round:
-        return [[*cards.plan(view), cards.join(view), *react]]
+        return [[*cards.plan(view), cards.join(view), *cards.react(view)]]
     late = [who for line in lines for who in line.absent][:_MOST_ABSENT]
     absent = [Button(plain(f"GM: mark {view[who].name} away", 80), ids.MarkAbsent(view.encounter, who)) for who in late]
     write = cards.write(view) if any(line.write for line in lines) else []
@@ -248,7 +247,7 @@ def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row
     wanted = [
         *dict.fromkeys([*_done(step), *write]),
         *([cards.opener(view, Panel.ACT)] if any(line.act for line in lines) else []),
-        *(react if any(line.react for line in lines) else []),
+        *(cards.react(view) if any(line.react for line in lines) else []),
         *([cards.end(view)] if any(line.end for line in lines) else []),
     ]
     return [wanted, absent]

@@ -222,10 +222,9 @@ class Guild:
         return found and (found[0].id, found[1].number)
 
     def _control(self, who, kind, key, start, on):
-        for message in [on] if on else reversed(self.messages(who)):
-            if (on or message.reader or not message.is_embed) and (
-                control := _starting(message.controls(kind), key, start)
-            ):
+        newest_first = [on] if on else reversed(self.messages(who))
+        for message in sorted(newest_first, key=lambda each: each.is_embed and not each.reader):  # the board is last
+            if control := _starting(message.controls(kind), key, start):
                 return message, control
         raise AssertionError(f"{who} sees no “{start}” on {on or 'any message'}")
 

@@ -4,7 +4,7 @@ They refer to each other, so they share a module.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
@@ -195,6 +195,21 @@ class HealthAfter(Fact):
     health_view: Annotated[HealthView | None, NumbersOf("who")]
 
 
+class BlockOffer(Fact):
+    """The hit that a character's Block button would turn into a miss."""
+
+    who: Subject
+    attack: int
+    attacker: int
+    points: int  # before it is paid for
+    down: bool
+
+
+class BlockMove(Struct, frozen=True):
+    offer: BlockOffer
+    move: AnyMove
+
+
 class Preview(Struct, frozen=True):
     outcome: Fact
     after: tuple[HealthAfter, ...] = ()
@@ -352,6 +367,8 @@ class Presentation(Generic[F, C]):
     # Up to four menus of what a combatant can do now, and one of buttons. Empty ones are not shown.
     # The text is the stage that an earlier pick has led on to, if any.
     menus: Callable[[F, C, Panel, str], list[Menu]]
+    # For each of these characters, the worst hit on them that their own point would turn into a miss, if any.
+    blocks: Callable[[F, Iterable[C]], Iterator[BlockMove]] = lambda fight, characters: iter(())
     # The panels that are worth opening now.
     panels: Callable[[F], tuple[Panel, ...]] = lambda fight: (Panel.ACT, Panel.REACT)
     # What /use and a plan can name: all, or those of one character.

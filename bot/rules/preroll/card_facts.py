@@ -164,7 +164,6 @@ class CanBlock(Fact):
 
 
 class Tip(StrEnum):
-    CAN_HALVE = "can_halve"
     ENEMY_ACT = "enemy_act"
     EXTRA_ATTACK = "extra_attack"
     ENEMY_REACT = "enemy_react"

@@ -6,7 +6,6 @@ from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, health_view_of
 from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import Panel
-from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.offer_checks import has_offer
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.state import AttackResult, Side
@@ -15,7 +14,6 @@ from bot.rules.outcomes.events import effect_view, effect_views
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
     action_checks,
-    attack_rolls,
     card_facts,
     choices,
     guards,
@@ -34,10 +32,8 @@ from bot.rules.preroll.state import (
     EVERYONE,
     AddedAttack,
     Fighter,
-    Guard,
     GuardKind,
     Payment,
-    PrerollAttack,
     PrerollFight,
     TurnStart,
 )
@@ -172,15 +168,7 @@ def own_turn(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice = TurnAdv
 
 def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     advice = TurnAdvice.NONE if fighter.acted else _advice(fight, fighter)
-    facts, past = own_turn(fight, fighter, advice), HealthHistory(fight)
-    on_them = [attack for attack in fight.attacks if attack.taken_by == fighter.id and attack.harms]
-    if (
-        on_them
-        and allowed(guards.affordable, fight, fighter, GuardKind.WARD, Payment.POINT)
-        and any(_can_be_halved(fight, attack, past) for attack in on_them)
-    ):
-        facts.append(Hint(fighter.id, Tip.CAN_HALVE))
-    return facts
+    return own_turn(fight, fighter, advice)
 
 
 def _advice(fight: PrerollFight, fighter: Fighter) -> TurnAdvice:
@@ -215,15 +203,6 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
 
 def _enemy_stands(fight: PrerollFight, fighter: Fighter) -> bool:
     return any(enemy.up for enemy in fight.in_play(fighter.side.other))
-
-
-def _can_be_halved(fight: PrerollFight, attack: PrerollAttack, past: HealthHistory) -> bool:
-    """Whether the victim's own point would turn this attack into a miss, and leave them better off."""
-    point = Guard(attack.taken_by, GuardKind.WARD, Payment.POINT)
-    halved = attack_rolls.final_roll(attack, (*attack.guards, point))
-    turned = not attack_rolls.harms_at(fight, attack, halved)
-    possible = turned and allowed(guards.require_possible, fight, attack, point)
-    return possible and guards.is_worth_guarding(fight, attack, past)
 
 
 def unused_options(fight: PrerollFight) -> list[Fact]:

@@ -1,6 +1,6 @@
 """What a character can pick now. Each choice is a move that the rules would accept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.fight_size import Allowance
-from bot.rules.core.interfaces import Menu, Move, MoveContext, Offer, Panel
+from bot.rules.core.interfaces import BlockMove, BlockOffer, Menu, Move, MoveContext, Offer, Panel
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
 from bot.rules.moves.actions import Act, Strike, Use, acting
@@ -23,6 +23,7 @@ from bot.rules.preroll import (
     action_moves,
     actions,
     added_attacks,
+    attack_rolls,
     guards,
     numbered_attacks,
     resources,
@@ -55,7 +56,37 @@ class _UseOn(Move[PrerollFight]):
 
 
 def panels(fight: PrerollFight) -> tuple[Panel, ...]:
-    return (*([Panel.ACT] if fight.round else []), *([Panel.REACT] if fight.book.guards else []))
+    """Return the panels that somebody could use. Before round 1, React also has guards that cost no point."""
+    allowance = Allowance(fight)
+    able = (_can_react(fight, each, allowance) for each in fight.in_play() if each.is_character and each.points)
+    reacts = fight.book.guards and (not fight.round or any(able))
+    return (*([Panel.ACT] if fight.round else []), *([Panel.REACT] if reacts else []))
+
+
+def _can_react(fight: PrerollFight, fighter: Fighter, allowance: Allowance) -> bool:
+    if fighter.up:
+        return bool(_affordable(fight, fighter, Payment.POINT))
+    return guards.can_save_self(fight, fighter, allowance)
+
+
+def blocks(fight: PrerollFight, characters: Iterable[Fighter]) -> Iterator[BlockMove]:
+    """Yield each character's worst hit that their own point would turn into a miss. It may be still to come."""
+    history, allowance = HealthHistory(fight), Allowance(fight)
+    for fighter in (each for each in characters if each.is_character and each.points):
+        hits = [a for a in fight.attacks if a.taken_by == fighter.id and numbered_attacks.threatens(fight, a)]
+        if not (hits and allowed(guards.affordable, fight, fighter, GuardKind.WARD, Payment.POINT)):
+            continue
+        point = Guard(fighter.id, GuardKind.WARD, Payment.POINT)
+        for attack in sorted(hits, key=lambda hit: -hit.damage):
+            misses = not attack_rolls.harms_at(fight, attack, attack_rolls.final_roll(attack, (*attack.guards, point)))
+            if (
+                misses
+                and guards.is_worth_guarding(fight, attack, history)
+                and guards.works(fight, attack, point, allowance)
+            ):
+                offer = BlockOffer(fighter.id, attack.number, attack.attacker, fighter.points, not fighter.up)
+                yield BlockMove(offer, Protect(point.manner, point.how, fighter.id, attack.number, fighter.id))
+                break
 
 
 def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> list[Menu]:

@@ -87,6 +87,7 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         badges=cards.badges,
         briefing=cards.briefing,
         unused_options=cards.unused_options,
+        blocks=choices.blocks,
         panels=choices.panels,
         actions=targets.named_actions,
         look_ahead=incoming.look_ahead,

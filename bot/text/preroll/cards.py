@@ -35,7 +35,6 @@ _ADVICE_TO_GM = _ADVICE | {
     TurnAdvice.NOTHING: "Press Done when they have posted.",
 }
 _TIPS = {
-    Tip.CAN_HALVE: "React can still halve that roll, for your Defense Point.",
     Tip.ENEMY_ACT: "Its pre-rolled attacks land by themselves.",
     Tip.EXTRA_ATTACK: "You can add an extra one here.",
     Tip.ENEMY_REACT: "Enemies do not react under these rules.",
@@ -53,7 +52,6 @@ _TIPS = {
     Tip.BEFORE_TURN: "Until your turn, your action can only defend or ward.",
 }
 _TIPS_TO_GM = _TIPS | {
-    Tip.CAN_HALVE: "React can still halve that roll, for their Defense Point.",
     Tip.UNCONSCIOUS: "They are unconscious, and can only block a hit on themself, if that leaves them standing.",
     Tip.READYING: "A readied guard costs their Defense Point when it fires.",
     Tip.REACT_COSTS: "Reacting costs their Defense Point. It does not come back this fight; they keep their action.",
