@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import more  # noqa: F401 (registers its handlers)
+from bot.cogs import corrections, more  # noqa: F401 (these register handlers)
 from bot.cogs.actions import ActionsCog
 from bot.cogs.buttons import ButtonsCog
 from bot.cogs.character import CharacterCog

@@ -23,7 +23,7 @@ from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import MEANINGS, house_rules
 from bot.views import ids
-from bot.views.encounter import forecast_posts, next_fight_question, outdated_rulebook
+from bot.views.encounter import end_question, forecast_posts, next_fight_question, outdated_rulebook
 from bot.views.export_log import log_file
 from bot.views.posts import Post
 from bot.views.story import story_post
@@ -144,6 +144,12 @@ class EncounterCog(BaseCog):
 
 plays(ids.EndFight, lambda button: End(button.token))
 plays(ids.ApplyForecast, lambda button: ScaleEnemies(button.toughest, button.hidden, button.checksum))
+
+
+@handle.register
+async def _ask_to_end(button: ids.AskToEnd, request: Request, inputs: Inputs) -> None:
+    step = await request.dispatcher.fights.current_as_gm(request.caller, "end_encounter", still_open=True)
+    await request.reply.private([end_question(request.view_of(step))])
 
 
 @handle.register

@@ -28,7 +28,9 @@ _CHANGES = {
 }
 
 
-async def import_roster(request: Request, file: discord.Attachment | None, text: str | None) -> None:
+async def import_roster(
+    request: Request, file: discord.Attachment | None, text: str | None, *, from_form: bool = False
+) -> None:
     """Add a roster at once if it is unambiguous, or else show the GM a private draft."""
     imports, current = request.dispatcher.imports, await _as_gm(request)
     if file is not None and text is not None:
@@ -39,7 +41,7 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
                 raise Refusal("file_too_large")
             roster = await imports.read_file(file.filename, await download(file))
         elif text is not None:
-            roster = await imports.read_text(text)
+            roster = await imports.read_text(text, from_form=from_form)
         else:
             return await request.reply.ask(views.roster_form(current.encounter.id))
     except RosterError as error:
@@ -60,8 +62,13 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
 
 
 @handle.register
+async def _add_enemies(button: ids.AddEnemies, request: Request, inputs: Inputs) -> None:
+    await request.reply.ask(views.enemies_form((await _as_gm(request)).encounter.id))
+
+
+@handle.register
 async def _form_sent(form: ids.ImportForm, request: Request, inputs: Inputs) -> None:
-    await import_roster(request, None, inputs.text or "")
+    await import_roster(request, None, inputs.text or "", from_form=True)
 
 
 @handle.register

@@ -68,13 +68,14 @@ def _read_encoded(data: bytes, builder: RosterBuilder) -> None:
             entry.guess(entry.name, "The letters may be garbled. If so, save the file as CSV UTF-8")
 
 
-def read_text(text: str) -> Roster:
-    """Read pasted text, which may have lost its line breaks."""
+def read_text(text: str, *, from_form: bool = False) -> Roster:
+    """Read pasted text. Unless it comes from a form, it may have lost its line breaks."""
     flat = len(split_lines(text.strip())) == 1
-    with _reading(text, f"\n{USE_THE_FORM}" if flat else "") as builder:
+    flattened = flat and not from_form
+    with _reading(text, f"\n{USE_THE_FORM}" if flattened else "") as builder:
         lines = restore_lines(text.strip()) if flat else [text]
         _read("\n".join(lines), builder)
-        for entry in builder.entries if flat and "\\n" not in text else ():
+        for entry in builder.entries if flattened and "\\n" not in text else ():
             if re.search(r" \D", entry.name) and not re.search(r"[,|]|^[-*•\d]", lines[entry.line - 1]):
                 entry.guess(entry.name, "Taken for one name. Put commas between names")
         return builder.roster()

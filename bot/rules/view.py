@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import duels, turns
+from bot.rules.core.corrections import Correctable
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import RemainingOption, SheetProposed
@@ -179,6 +180,12 @@ class FightView:
         return self.see_all(
             AttackEntry(a.number, a.attacker, a.taken_by, a.final, a.result, a.open) for a in self._fight.attacks
         )
+
+    def corrections(self) -> list[Correctable] | None:
+        """Return what the GM can correct in this round, or None if the rules have no corrections."""
+        assert self.gm
+        listed = self._rules.presentation.corrections
+        return listed(self._fight) if listed else None
 
     # What the rule set shows
 

@@ -54,8 +54,8 @@ class Imports:
         async with self._readers:
             return await asyncio.to_thread(lambda: _tidied(read_in_subprocess(filename, data)))
 
-    async def read_text(self, text: str) -> Roster:
-        return await asyncio.to_thread(read_text, text)
+    async def read_text(self, text: str, *, from_form: bool) -> Roster:
+        return await asyncio.to_thread(read_text, text, from_form=from_form)
 
     async def editable(self, roster: Roster) -> str:
         """Return the text for Edit: the original if the draft has it, or else a list of its combatants."""

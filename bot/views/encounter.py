@@ -1,4 +1,4 @@
-"""Private replies to /encounter: the Next fight question and the forecast."""
+"""Private replies to /encounter: the End fight and Next fight questions, and the forecast."""
 
 from bot.forecast import Forecast
 from bot.forecast.simulation import Advice
@@ -8,7 +8,7 @@ from bot.text.combatants import names
 from bot.text.forecast import report
 from bot.text.lines import Line, literal
 from bot.views import ids
-from bot.views.posts import Button, Post, Style, posts_of
+from bot.views.posts import Button, Post, Style, post_of, posts_of
 
 _MOST_NAMED = 10
 
@@ -22,6 +22,11 @@ def outdated_rulebook(rulebook: str | None, *, begun: bool) -> list[Line]:
         "Assistants and settings then start afresh."
     )
     return [Line(f"{rulebook} has a newer text on this server.", icon="📖", hint=hint)]
+
+
+def end_question(view: FightView) -> Post:
+    question = Line("End this fight?", "I will post the recap, and Undo on it reopens the fight.", "🏁")
+    return post_of([question], [[Button("Yes, end the fight", ids.EndFight(view.encounter, view.token), Style.danger)]])
 
 
 def next_fight_question(view: FightView, newer_rulebook: str | None) -> list[Post]:

@@ -201,7 +201,7 @@ class Publish(FightId, frozen=True, tag="publish"):
 
 
 class AddEnemies(FightId, frozen=True, tag="enemies"):
-    """The Add enemies button, and its form."""
+    """The Add enemies button. Its form is an ImportForm."""
 
 
 class AskToEnd(FightId, frozen=True, tag="end-ask"): ...

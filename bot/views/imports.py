@@ -31,7 +31,21 @@ from bot.text.sides import NEUTRAL, is_neutral
 from bot.views import ids
 from bot.views.ids import DraftCommand, ImportDraft
 from bot.views.markup import plain, tappable
-from bot.views.posts import Button, Option, Post, Row, Select, Style, form, page_size, paged, pager, posts_of
+from bot.views.posts import (
+    Button,
+    Field,
+    Option,
+    Post,
+    Row,
+    Select,
+    Style,
+    form,
+    form_of,
+    page_size,
+    paged,
+    pager,
+    posts_of,
+)
 
 _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
 
@@ -44,6 +58,16 @@ _MESSAGE_BYTES = 6_800  # of text and options together
 def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
     label = "Correct the list" if text else "Paste a table or a list"
     return form("Import a roster", label, _EXAMPLE, ids.ImportForm(encounter), long=True, filled=text or None)
+
+
+def add_enemies(view: FightView) -> Button:
+    return Button("Add enemies", ids.AddEnemies(view.encounter))
+
+
+def enemies_form(encounter: int) -> discord.ui.Modal:
+    note = "One kind on each line. A number and health are optional."
+    field = Field("text", "Who are the enemies?", note, "2x Ghoul, 2 hp\nOgre, 10 hp, 2 attacks\nWolf", long=True)
+    return form_of("Add enemies", ids.ImportForm(encounter), [field])
 
 
 def guesses_in(roster: Roster, step: SeenStep) -> list[Guess]:
@@ -65,7 +89,7 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
     """Report what was imported. `number` is the step that Apply columns reads its columns from."""
     groups = _groups_in(step)
     total = sum(len(group.who) for group in groups)
-    lines = [Line(f"Imported {counted(total, 'combatant')}.", icon="📥", hint="One /undo takes them all back.")]
+    lines = [Line(f"Added {counted(total, 'combatant')}.", icon="📥", hint="Undo, under More, takes them all back.")]
     new = [who for group in groups if not group.merged for who in group.who]
     lines += _rows(step, roster) + _remarks(step, roster)
     if offered := _offered(step):
@@ -76,7 +100,7 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
 def applied(step: SeenStep, pressed: ids.ApplyColumns) -> list[Post]:
     """Report the applied columns, and repeat the import's Swap sides button."""
     view = step.view
-    lines = [Line("Applied.", icon="📥", hint="One /undo takes that back.")]
+    lines = [Line("Applied.", icon="📥", hint="Undo, under More, takes that back.")]
     lines += [Line(f"{name(view, who)}:", dotted(*sheet(view, who)) or "no change") for who in _edited(step)]
     swap = ids.SwapImported(view.encounter, pressed.first, pressed.last, pressed.checksum)
     return posts_of(lines, [[Button("Swap sides", swap)]] if pressed.last else [])

@@ -8,13 +8,15 @@ from bot.rules.view import FightView
 from bot.text.lines import Line
 from bot.views import cards, following, ids
 from bot.views.emotes import MY_TEXTS
-from bot.views.posts import Button, Post, post_of
+from bot.views.imports import add_enemies
+from bot.views.posts import Button, Post, Style, post_of
 
 _ROW = 5  # buttons
 _MEANINGS = {
     "Undo": "takes back the last step.",
     "Skip": "ends this turn.",
     "Away": "skips a player's turns until they are back.",
+    "Correct": "changes an attack or action of this round.",
     "Review": "shows you the next round before anyone else.",
     "Hold": "pauses plans and timers.",
     "Resume": "lets plans and timers go on.",
@@ -49,7 +51,7 @@ def more(view: FightView, member: int, available: Available) -> Post:
         *([Button("Emotes", ids.ListEmotes(view.encounter))] if available.emotes else []),
         *([MY_TEXTS] if available.texts else []),
     ]
-    groups = [playing + writing, _running(view)] if view.gm else [playing + writing]
+    groups = [playing + writing, _running(view), _directing(view)] if view.gm else [playing + writing]
     lines = [Line(each.label, _MEANINGS[each.label]) for group in groups for each in group if each.label in _MEANINGS]
     if available.is_following is not None:
         line, button = following.control(view.encounter, following=available.is_following)
@@ -65,6 +67,15 @@ def _running(view: FightView) -> list[Button]:
     if view.turn is None:
         return [Button("Review", ids.Review(*turn)), *cards.holding(view)]
     return [Button("Skip", ids.Skip(*turn)), Button("Away", ids.Away(*turn)), *cards.holding(view)]
+
+
+def _directing(view: FightView) -> list[Button]:
+    """Return the buttons that a GM has at any time."""
+    return [
+        add_enemies(view),
+        Button("Correct", ids.ListCorrections(view.encounter)),
+        Button("End fight", ids.AskToEnd(view.encounter), Style.danger),
+    ]
 
 
 def _can_react(view: FightView, member: int) -> bool:

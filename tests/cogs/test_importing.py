@@ -20,7 +20,7 @@ async def test_an_import_is_one_step_and_says_what_it_understood(guild, way):
         given = ("party.csv", TABLE.encode("utf-16")) if way == "file" else TABLE
         seen = await guild.run("gm", "combatant import", **{way: given})
     assert seen.panel.text.splitlines() == [
-        "📥 Imported 4 combatants. One /undo takes them all back.",
+        "📥 Added 4 combatants. Undo, under More, takes them all back.",
         "Ana: players · 6 health",
         "Rat 1 to Rat 3: enemies · 1 health · weak to fire",
         "Ignored columns: Notes",

@@ -75,8 +75,8 @@ async def test_an_unknown_role_or_effect_is_a_bad_line(guild):
         ("Name,Side,Class\nAna,PC,scout\nEel,Enemy,Beast", ["Scout", None], '"Beast" is none of the roles'),
         ("Name,Side,Class,Role\nAna,PC,Scout,Warden", ["Warden"], "class"),
         ("Name,Role\nAna,Player\nEel,Boss", [None, "Boss"], "Eel: enemies · 30 health"),
-        ("Name,HP,Role\nEel,3,Scout\nNewt,3,Warden", ["Scout", "Warden"], "Imported 2"),
-        ("Players:\n- Ana (role: Scout)\n- Bo, class: Warden", ["Scout", "Warden"], "Imported 2"),
+        ("Name,HP,Role\nEel,3,Scout\nNewt,3,Warden", ["Scout", "Warden"], "Added 2"),
+        ("Players:\n- Ana (role: Scout)\n- Bo, class: Warden", ["Scout", "Warden"], "Added 2"),
     ],
 )
 async def test_a_role_is_found_where_a_gm_would_write_it(guild, text, roles, note):

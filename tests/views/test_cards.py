@@ -140,7 +140,7 @@ async def test_the_gm_runs_a_round_for_players_who_are_in_the_game_at_a_tap_each
 
 async def test_only_the_gm_skips_and_undo_asks_first(guild):
     card = await anas_turn(guild)
-    assert (await guild.press("ana", "More")).panel.buttons == ["Undo", "Plan", "Emotes", "My texts", "I'm away"]
+    assert (await guild.press("ana", "More")).panel.buttons == ["Status", "React", "Plan", "I'm away"]
     await guild.more("gm", "Skip")
     assert "not yours" in await guild.refused(guild.press("ana", "Undo"))
     question = (await guild.more("gm", "Undo")).panel

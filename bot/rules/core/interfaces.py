@@ -14,6 +14,7 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from bot.rules.core.combatant_spec import CarriedState
+from bot.rules.core.corrections import Correctable
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import HealthShown, RemainingOption
 from bot.rules.core.facts import Event, Fact, HealthView, NumbersOf, Subject, health_view_of
@@ -373,6 +374,8 @@ class Presentation(Generic[F, C]):
     panels: Callable[[F], tuple[Panel, ...]] = lambda fight: (Panel.ACT, Panel.REACT)
     # What /use and a plan can name: all, or those of one character.
     actions: Callable[[F, C | None], list[NamedAction]] = lambda fight, character: []
+    # What the GM can correct in this round. None if the rules have no corrections.
+    corrections: Callable[[F], list[Correctable]] | None = None
     # Extend a preview with whatever is sure to follow from its move.
     look_ahead: Callable[[MoveContext[F]], None] = _nothing
     # The events that report a change to these fields of a sheet.

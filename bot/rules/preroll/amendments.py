@@ -64,13 +64,14 @@ class Amend(Move[PrerollFight]):
     enlarges = True  # it can bring an enemy back
 
     attack: int | None = None
-    target: CombatantRef | None = None
+    target: targets.Targets = None
     roll: int | None = None
     damage: int | None = None
     cancel: bool = False
     actor: CombatantRef | None = None
     reset_damage: bool = False
     point: bool = False  # pick the decision that cost a point, even if the action was used too
+    position: int | None = None  # pick the decision at this place in the log
 
     def apply(self, ctx: MoveContext[PrerollFight]) -> None:
         ctx.require_gm("amend")
@@ -123,7 +124,7 @@ class Amend(Move[PrerollFight]):
             attack.fixed = limits.within("damage", self.damage, 0, limits.HEALTH)
         if self.reset_damage:
             attack.fixed = None
-        if self.target is not None and (target := find(ctx, self.target, Side.PLAYERS)).id != attack.target:
+        if self.target is not None and (target := _one(ctx, self.target, Side.PLAYERS)).id != attack.target:
             if not attack.added:
                 numbered_attacks.require_target(target)
             numbered_attacks.aim(fight, attack, target)
@@ -143,7 +144,7 @@ class Amend(Move[PrerollFight]):
 
     def _amend_decision(self, ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
         fight, before = ctx.fight, copy_of(ctx.fight)
-        if self.attack is not None and (self.point or len(_uses_of_action(fight, fighter)) <= 1):
+        if self.attack is not None and (self.point or len(uses_of_action(fight, fighter)) <= 1):
             raise Refusal("amend_what")
         if fighter.is_gm_enemy and not any(isinstance(e, UseAction) and e.by == fighter.id for e in fight.log):
             raise Refusal("amend_enemy", who=fighter)
@@ -171,21 +172,23 @@ class Amend(Move[PrerollFight]):
         else:
             raise Refusal("amend_deed_how")
         decision = before.log[position]
-        ctx.emit(_amended(fight, decision, fighter, cancelled=self.cancel))
+        ctx.emit(amended(fight, decision, fighter, cancelled=self.cancel))
         ctx.events += result
         if isinstance(decision, Improvise) and decision.advanced is not None:
             goals.take_back(ctx, decision.advanced)
         _report_changes(ctx, before, log, resolved, position)
 
     def _candidates(self, fight: PrerollFight, fighter: Fighter) -> list[tuple[int, Decision]]:
+        if self.position is not None:
+            return [(self.position, fight.log[self.position])]
         if self.attack is None:
             return _decisions_of(fight, fighter, point=self.point)
-        if not 0 < self.attack <= len(uses := _uses_of_action(fight, fighter)):
+        if not 0 < self.attack <= len(uses := uses_of_action(fight, fighter)):
             raise Refusal("amend_which_use", who=fighter)
         return [uses[self.attack - 1]]
 
 
-def _amended(fight: PrerollFight, decision: Decision, fighter: Fighter, *, cancelled: bool) -> DecisionAmended:
+def amended(fight: PrerollFight, decision: Decision, fighter: Fighter, *, cancelled: bool) -> DecisionAmended:
     who = fighter.id
     match decision:
         case FumbleCheck():
@@ -199,6 +202,12 @@ def _amended(fight: PrerollFight, decision: Decision, fighter: Fighter, *, cance
         case MakeGuard():
             return DecisionAmended(who, DecisionKind.GUARD, decision.target, cancelled)
     return DecisionAmended(who, DecisionKind.ACT, None, cancelled, getattr(decision, "goal", None))
+
+
+def _one(ctx: MoveContext[PrerollFight], ref: CombatantRef | tuple[int, ...], side: Side) -> Fighter:
+    if isinstance(ref, tuple):
+        raise Refusal("one_at_a_time", candidates=find_many(ctx, ref))
+    return find(ctx, ref, side)
 
 
 def _strike_off(attack: PrerollAttack) -> None:
@@ -228,7 +237,7 @@ def _landing_position(fight: PrerollFight, attack: PrerollAttack) -> int:
     return len(fight.log)
 
 
-def _uses_of_action(fight: PrerollFight, fighter: Fighter) -> list[tuple[int, Decision]]:
+def uses_of_action(fight: PrerollFight, fighter: Fighter) -> list[tuple[int, Decision]]:
     """Return what a character did with its action, in order. There are two uses after `again`."""
     uses, fumbles = list[tuple[int, Decision]](), set[bool]()
     for position, decision in enumerate(fight.log):
@@ -250,23 +259,26 @@ def _decisions_of(fight: PrerollFight, fighter: Fighter, *, point: bool) -> list
             case UseAction(by=fighter.id) | PointHeal(by=fighter.id) | MakeGuard(guard=Guard(by=fighter.id)):
                 if round_log.action_user(decision) is None:
                     others.insert(0, (position, decision))
-    if found := others if point else _uses_of_action(fight, fighter)[::-1] + others:
+    if found := others if point else uses_of_action(fight, fighter)[::-1] + others:
         return found
     raise Refusal("amend_no_point", who=fighter) if point else Refusal("amend_no_deed", who=fighter)
 
 
 def _retargeted(
-    ctx: MoveContext[PrerollFight], fighter: Fighter, ref: CombatantRef, made: list[tuple[int, Decision]]
+    ctx: MoveContext[PrerollFight],
+    fighter: Fighter,
+    ref: CombatantRef | tuple[int, ...],
+    made: list[tuple[int, Decision]],
 ) -> tuple[int, Decision, Fighter]:
     """Aim a character's decision anew; the new target's side says which. Return its position, it and its target."""
     fight = ctx.fight
-    aimed = [(position, decision, side) for position, decision in made if (side := _aims_at(fight, fighter, decision))]
+    aimed = [(position, decision, side) for position, decision in made if (side := aims_at(fight, fighter, decision))]
     if not aimed:
         raise Refusal("amend_only_cancel", who=fighter)
     first = find_many(ctx, ref, aimed[0][2])[0]
     position, old, _ = next((each for each in aimed if each[2] is first.side), aimed[0])
-    if (table := _table(fight, fighter, old)) is None:
-        action_moves.require_patient(fighter, patient := find(ctx, ref, fighter.side))
+    if (table := table_used(fight, fighter, old)) is None:
+        action_moves.require_patient(fighter, patient := _one(ctx, ref, fighter.side))
         new = replace(old, target=patient.id)
     else:
         chosen = tuple(
@@ -274,21 +286,21 @@ def _retargeted(
         )
         new = replace(old, targets=chosen) if isinstance(old, UseAction) else replace(old, target=chosen[0])
     if new == old:
-        twice = any(position == at for at, _ in _uses_of_action(fight, fighter)[1:])
+        twice = any(position == at for at, _ in uses_of_action(fight, fighter)[1:])
         raise Refusal("amend_same_target", who=fighter, target=first, twice=twice)
     return position, new, first
 
 
-def _table(fight: PrerollFight, fighter: Fighter, decision: Decision) -> Table | None:
+def table_used(fight: PrerollFight, fighter: Fighter, decision: Decision) -> Table | None:
     """Return the table that a decision used, if any. The fighter's role may have changed since."""
     if isinstance(decision, UseAction):
         return table_lookup.used(fight, fighter, decision.table)
     return roll_preview.main_table(fight, fighter) if isinstance(decision, FumbleCheck) else None
 
 
-def _aims_at(fight: PrerollFight, fighter: Fighter, decision: Decision) -> Side | None:
+def aims_at(fight: PrerollFight, fighter: Fighter, decision: Decision) -> Side | None:
     """Return the side that a decision's target is chosen from, if one is chosen."""
-    if (table := _table(fight, fighter, decision)) is None:
+    if (table := table_used(fight, fighter, decision)) is None:
         return fighter.side if isinstance(decision, PointHeal) else None
     return None if table.everyone or table.aimed_at is Aim.NOBODY else targets.side_for(fighter, table)
 

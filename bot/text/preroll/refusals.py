@@ -119,6 +119,8 @@ TEMPLATES = {
     "enemy_points": "{who} is an enemy, and enemies have no Defense Points. Leave out points.",
     "character_target": "Only an enemy has a standing target. {who} picks one each turn.",
     # Amendments
+    "correction_stale": "That has changed since it was shown, so nothing was corrected. Pick it again.",
+    "correction_number": "Type a whole number, such as 3. Nothing changed.",
     "amend_what": "Say what to amend: an enemy's attack with “attack”, or else what a character did with “as”.",
     "amend_attack_how": "Give a new target, roll or damage, or else cancel:true alone.",
     "amend_no_change": "Attack {number} is like that already, so nothing changed.",
