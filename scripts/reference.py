@@ -17,10 +17,10 @@ DOCS = Path(__file__).resolve().parents[1] / "docs" / "reference"
 _GENERATED = "<!-- Written by scripts/reference.py: change the code, and run that. -->"
 
 _EVERYWHERE = """\
-After set-up, [buttons](fights.md) do nearly all of this. A **bold** option is required.
+[Buttons](fights.md#buttons) do most of this too. A **bold** option is required.
 
-- A name matches whatever its case, accents or spacing, and its first few letters do if they fit only one.
-  Saving and deleting take the whole name.
+- A name matches whatever its case, accents or spacing, and so do its first letters or any word of it, if they
+  fit only one. Saving and deleting take the whole name.
 - Separate a list with commas, or with semicolons if a name has a comma. "Rat" stands for Rat 1, Rat 2 and so on.
 - `as` says who acts. Left out, it is your character; for a GM without one, whoever is up.
 - A refusal is private and changes nothing. Dice that the GM sets are marked so, in the channel and the log."""

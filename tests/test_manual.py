@@ -7,7 +7,7 @@ import pytest
 
 from scripts import reference
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
@@ -16,21 +16,42 @@ def test_a_generated_page_is_current(name):
     assert (reference.DOCS / name).read_text(encoding="utf-8") == reference.PAGES[name](), "run scripts/reference.py"
 
 
+def prose(page):
+    """The page without its code blocks, where a # starts no heading."""
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    """The file and the anchor of each link or picture that stays within the project."""
+    for link in re.findall(r'(?:\]\(|src=")(?!https:)([^)"]+)', prose(page)):
+        file, _, anchor = link.partition("#")
+        yield (page.parent / file).resolve() if file else page, anchor
+
+
+def anchors(page):
+    """The anchors that GitHub gives the page's headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_and_pictures_lead_somewhere(page):
-    text = page.read_text(encoding="utf-8")
-    for link in re.findall(r'(?:\]\(|src=")(?!https:)([^)"]+)', text):
-        file, _, anchor = link.partition("#")
-        target = page.parent / file if file else page
-        assert target.exists(), link
-        if anchor:
-            headings = re.findall(r"(?m)^#+ (.+)", target.read_text(encoding="utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], link
+    broken = [
+        (target, anchor)
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert not broken
+
+
+def test_the_readme_links_to_every_page():
+    readme, *others = PAGES
+    assert set(others) <= {target for target, _ in links(readme)}
 
 
 def example(heading):
-    """The commands in the block under a heading of the GM's guide."""
-    block = (reference.DOCS / "fights.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2].split("```")[1]
+    """The commands in the block under a heading of the page on scenes."""
+    block = (reference.DOCS / "scenes.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2].split("```")[1]
     for line in block.strip().splitlines():
         command, *parts = re.split(r" ([a-z_]+):(?=\S)", line.removeprefix("/"))
         values = (int(text) if text.isdigit() else {"true": True}.get(text, text) for text in parts[1::2])
@@ -38,7 +59,7 @@ def example(heading):
 
 
 async def test_the_boss_fight_is_prepared_in_under_ten_commands_and_run_by_taps(guild):
-    commands = list(example("A boss fight"))
+    commands = list(example("Example"))
     assert len(commands) < 10
     for command, options in commands:
         await guild.run("gm", command, **options)

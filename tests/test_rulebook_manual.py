@@ -8,7 +8,8 @@ import pytest
 from bot.rules.rulebooks.reader import read
 
 PAGE = (Path(__file__).parents[1] / "docs/reference/rulebooks.md").read_text(encoding="utf-8")
-FIRST, MORE, ON_TERATH, ROWS = re.findall(r"(?s)```\n(.+?)```", PAGE)
+EXAMPLE, ROWS = re.findall(r"(?s)```\n(.+?)```", PAGE)
+MORE = EXAMPLE[EXAMPLE.index("Role ") :]  # the role, table and effect that the other examples name
 ATTACK = "Attack:\nany: deal 1\n"
 PLAIN = f"Name: Plain\n{ATTACK}{MORE}Pool Mana: 5\n"
 
@@ -65,36 +66,33 @@ async def start(guild, text):
     return seen
 
 
-async def test_the_first_rulebook_plays_as_the_forum_says(guild):
-    seen = await start(guild, FIRST)
-    assert re.search("Here `(.+?)`", PAGE)[1] in seen.private
+async def test_the_example_attacks_and_defends(guild):
+    seen = await start(guild, EXAMPLE)
+    assert re.search("chance, such as `(.+?)`", PAGE)[1] in seen.private
     await guild.run("gm", "preroll", rolls="Wren=17, Troll=>Wren/7")
     await guild.run("gm", "next")
     await guild.run("wren", "attack", target="Troll")
     assert [(await guild.combatant(name))["health"] for name in ("Wren", "Troll")] == [5, 4]
 
 
-@pytest.mark.parametrize(
-    ("text", "action", "effect"), [(f"{FIRST}\n{MORE}", "Lamp oil", "Alight"), (ON_TERATH, "Frost", "Frozen")]
-)
-async def test_a_spell_is_cast(guild, text, action, effect):
-    await start(guild, text)
+async def test_the_examples_spell_is_cast(guild):
+    await start(guild, EXAMPLE)
     await guild.run("gm", "preroll", rolls="Wren=15")
     await guild.run("gm", "next")
-    await guild.run("wren", "use", action=action, target="Troll")
-    assert (await guild.combatant("Troll"))["effects"] == [effect]
+    await guild.run("wren", "use", action="Lamp oil", target="Troll")
+    assert (await guild.combatant("Troll"))["effects"] == ["Alight"]
 
 
 async def test_the_opposing_die_is_set(guild):
     await start(guild, PLAIN + ROWS)
-    await guild.run("gm", "preroll", rolls=re.search("follows a slash: `(.+?)`", PAGE)[1])
+    await guild.run("gm", "preroll", rolls=re.search(r"`(\S+)` \| her roll and the opposing die", PAGE)[1])
     await guild.run("gm", "next")
     await guild.run("wren", "use", action="Duel", target="Troll")
     assert (await guild.combatant("Troll"))["health"] == 2
 
 
 async def test_each_option_of_a_sheet_is_taken(guild):
-    await start(guild, f"{FIRST}\n{MORE}")
+    await start(guild, EXAMPLE)
     for option, _, value in (each.partition(":") for each in examples("Sheets")):
         typed = int(value) if option == "bonus" else value
         assert (await guild.run("gm", "combatant edit", name="Wren", **{option: typed})).posts, value
