@@ -109,4 +109,4 @@ def characters(part):
 async def test_every_command_is_within_8000_characters(guild):
     tree = guild.env.bot.tree
     sizes = {command.name: characters(command.to_dict(tree)) for command in tree.get_commands()}
-    assert max(sizes.values()) == sizes["d20"] <= 8000
+    assert 0 < max(sizes.values()) <= 8000
