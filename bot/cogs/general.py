@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, command, given_settings, option, with_settings
+from bot.cogs.base import BaseCog, Inputs, command, given_settings, handle, option, with_settings
 from bot.delivery.dispatcher import Request
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core.errors import Refusal
@@ -12,12 +12,26 @@ from bot.rules.moves.roll_command import RollDice, roll_dice, saved_character
 from bot.service.moderation import require_may_make
 from bot.text import help
 from bot.text.dice import roll_line
+from bot.text.help import Asker
 from bot.text.lines import Line
 from bot.text.settings import house_rules
-from bot.views import rulebooks
+from bot.views import ids, rulebooks
+from bot.views.help import help_posts
 from bot.views.markup import Text
 from bot.views.posts import posts_of
 from bot.views.status import status
+
+
+async def _show_help(request: Request, topic: str | None) -> None:
+    in_force, view = await request.dispatcher.rulebooks.in_force(request.caller), await request.latest_view()
+    asker = Asker.NO_FIGHT if view is None or view.ended else Asker.GM if view.gm else Asker.PLAYER
+    page = help.opening(*in_force, asker) if topic is None else help.page(*in_force, topic)
+    await request.reply.show(*help_posts(page, help.menu(*in_force, asker)))
+
+
+@handle.register
+async def _topic_picked(menu: ids.HelpMenu, request: Request, inputs: Inputs) -> None:
+    await _show_help(request, inputs.value)
 
 
 class GeneralCog(BaseCog):
@@ -46,8 +60,7 @@ class GeneralCog(BaseCog):
     @command("How to play, and the rules in force")
     @option("topic", "One topic in full", autocomplete.topic)
     async def help(self, request: Request, topic: str | None = None) -> None:
-        rules, settings, book = await self.dispatcher.rulebooks.in_force(request.caller)
-        await request.emit(help.page(rules, settings, book, topic))
+        await _show_help(request, topic)
 
     @command("The server's house rules, copied into each new encounter")
     @option("gm_role", "Only this role may start fights; @everyone lets anyone")

@@ -133,5 +133,7 @@ def demo_fight(rules: str, starter: str | None = None, mode: Mode = Mode.DISCORD
         return replace(_IN_A_GAME, mode=mode, rulebook=rulebook)
     if rulebook is None:
         return replace(DEMO_FIGHTS[rules], mode=mode)
-    advice = f"{_ROLL_FIRST}\n/help tells this fight's rules, and /rulebook show has their chances and Edit."
+    advice = (
+        f"{_ROLL_FIRST}\n/help topic:rules tells this fight's rules, and /rulebook show has their chances and Edit."
+    )
     return DemoFight("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=rulebook, mode=mode)

@@ -1,43 +1,61 @@
 """/help: how to play, and the rules in force."""
 
+from enum import Enum, auto
+
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import TERATH, Rulebook
-from bot.rules.core.settings import Settings
+from bot.rules.core.settings import GAME_LINES, DuelMode, EmoteMode, Mode, Settings
 from bot.rules.parsing.names import fold, has_prefix
 from bot.text import characters
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
-from bot.text.phrases import listed
 from bot.text.settings import house_rules
 
-_REACT = Line("React", "works at any time, and shows what each choice would do before you pick it.", "🛡️")
+
+class Asker(Enum):
+    PLAYER = auto()
+    GM = auto()
+    NO_FIGHT = auto()
+
+
+_STARTING = [
+    Line("No fight is running here."),
+    Line("To run one,", hint="type /encounter start. Buttons do the rest."),
+    Line("To play,", "wait for your GM to start one, then press Join."),
+]
+_REACT = Line(
+    "React", "answers an attack at any time. It is on your card or under More, and shows what each choice does.", "🛡️"
+)
+_PLAN = Line("Plan", "lets you pick and write before your turn, which then plays by itself.", "📝")
 _PLAYING = [
-    Line("Join", "puts you in the fight. You are pinged when you are next, and again when you are up.", "🙋"),
+    Line("Join", "puts you in the fight. I ping you when you are next, and again on your turn.", "🙋"),
     Line("On your turn,", "pick from the menu on your card or press Act. Done ends the turn.", "✍️"),
-    Line("Write", "posts your emote under your character's name, and ends the turn too.", "🎭"),
-    Line("Plan", "lets you pick and write before your turn, which then plays by itself. Pre-roll only.", "📝"),
+    Line("Write", "posts your emote (what your character does, in your words) and ends the turn too.", "🎭"),
+    _PLAN,
     _REACT,
-    Line("Status", "shows everyone's health. More has Undo, and marks you away until you act again.", "📋"),
+    Line("More", "has Status, with everyone's health, and Undo. I'm away skips your turns until you return.", "📋"),
     Line("My character,", "in Status, keeps yours for the next fight, with a portrait.", "🪪"),
     Line(icon="🔒", hint="/privacy says what is stored about you, and lets you erase it."),
 ]
 _RUNNING = [
-    Line("Set up:", hint="/encounter start, then /combatant add or /combatant import. Players press Join."),
-    Line("Each round:", "Next round rolls it. Narrate the enemies, then press Done."),
-    Line("Keep it moving:", "More has Skip, Away, Undo and Review. Act plays for whoever is up."),
+    Line("Set up:", hint="type /encounter start. Players press Join, and you press Add enemies."),
+    Line("Each round:", "Next round rolls the dice. Describe what the enemies do, then press Done."),
+    Line("Someone is slow?", "Under More, Skip ends their turn and Away skips all of them. Act plays for them."),
     Line(
-        "Fix a slip:",
-        hint="Undo takes back the last step, and /amend corrects an earlier one. /combatant edit does the rest.",
+        "A mistake?",
+        hint="Under More, Undo takes back the last step, and Correct changes an earlier one (pre-roll rules only). "
+        "/combatant edit changes anyone's name or health.",
     ),
-    Line("Tell it:", "Write narrates. Hold stops plans and timers while you think; it is under More."),
+    Line("Tell the story:", "under More, Narrate posts at any time, as you, an enemy or a bystander."),
+    Line("Need a moment?", "Hold, under More, pauses plans and timers."),
     Line("Prepare:", hint="/encounter forecast gives the odds, and /party save keeps a roster for next time."),
     Line("Set a scene:", hint="/goal add, /cue add, /effect add, /damage and /check. See /help topic:scenes."),
     Line("Your own rules:", hint="/rulebook new turns your guild's table of results into a rulebook."),
     Line(
         "Finish:",
-        hint="/encounter end posts the recap, with Next fight on it. /encounter story is for your forum, "
-        "and /encounter export has the log.",
+        hint="End fight, under More, posts the recap, with Next fight on it. /encounter story gives the story "
+        "for your forum, and /encounter export the log.",
     ),
 ]
 _DUELS = [
@@ -51,24 +69,24 @@ _DUELS = [
     Line(
         "Next round", "is for anyone in the fight after round 1, unless the GM has combatants of their own on side B."
     ),
-    Line("End fight", "is for them too, once one side is down and cannot block the blow."),
-    Line("A charm:", hint="/combatant edit side: moves a character across at any time, with all that it has."),
+    Line("End fight", "is for them too, once one side is down and cannot block the last hit."),
+    Line("Changing sides:", hint="/combatant edit side: moves a character to the other side at any time."),
     Line("The GM", hint="can have anyone strike anyone, with /attack as. All of this needs the pre-roll rules."),
 ]
 _SCENES = [
-    Line("A goal", "is a bar on the board. Pick it under Act: a high enough roll adds 1. It may have a clock.", "🎯"),
-    Line("An effect", "stands beside its bearer's health, with what it does and how long it lasts.", "🌀"),
+    Line("A goal", "is a progress bar. Pick it under Act: a high enough roll adds 1. It may have a time limit.", "🎯"),
+    Line("An effect", "is shown beside someone's health, with what it does and how long it lasts.", "🌀"),
     Line("A check", "is rolled for you when the GM calls one, and costs nothing.", "🎲"),
     Line("A bystander", "cannot act, and needs your protection.", "🙋"),
     Line(),
     Line("For the GM"),
-    Line(hint="/goal add sets a goal, and /effect add puts on a poison, a shield or a mere label."),
+    Line(hint="/goal add sets a goal, and /effect add puts on a poison, a shield or just a label."),
     Line(hint="/cue add has something happen by itself, once or every few rounds. Only you see it, with /cue list."),
     Line("When:", "round 3, Ogre at half, Ogre at 5, Ogre falls, Gate done, Gate fails."),
     Line("Then:", "reveal Wolf; say It howls; Ogre gains Rage: deals +1; everyone takes 1; Ogre attacks everyone."),
     Line("Without typing:", "pick a suggestion, then tap the option again for one more part, or a variation."),
     Line(hint="/damage, /restore and /check reach one, a list or everyone. So does /attack as an enemy."),
-    Line(hint="/party save keeps all of it with the enemies, and /encounter start party: sets it out again."),
+    Line(hint="/party save keeps all of it with the enemies, and /encounter start party: loads it again."),
 ]
 _RULEBOOKS = [
     Line("A rulebook", "is your guild's table of results as a short text. The bot then rolls and plays by it.", "📖"),
@@ -88,8 +106,8 @@ _PLANS = [
     Line("Plan", "is on the roll list of a pre-roll fight. Pick an action and write your emote, in private.", "📝"),
     Line("On your turn", "both are posted by themselves. Until then you can change or withdraw them."),
     Line("If the outcome changes", "first, the plan waits for you, and Write says why."),
-    Line("Write", hint="or /emote posts an emote on your turn, or once that has gone by, under either rule set."),
-    Line("A typo?", "Press More, then Emotes, to mend one or take it down."),
+    Line("Write", hint="or /emote posts an emote on your turn, or after it. ||Spoilers|| and ~~strike-through~~ work."),
+    Line("A typo?", "Press More, then Emotes, to edit or remove one."),
     Line("No text is lost:", "one that was not posted is there when you next press Write, and under More, My texts."),
     Line(hint="/encounter story gives the fight with its emotes, for your forum."),
 ]
@@ -105,7 +123,16 @@ _IN_A_GAME = [
     Line(detail="Ana > Ogre · Ana > Ogre (fire) · Cy heals Bo"),
     _GUARD_LINES,
     Line(detail="Ana uses Fireball on Rat 1, Rat 2 · Bo: bars the door"),
-    Line("A slip?", "Undo takes the whole form back, and Enter round opens with your text again."),
+    Line("A mistake?", "Undo takes the whole form back, and Enter round opens with your text again."),
+]
+_BY_POST = [
+    Line("Play over days:", hint="start with /encounter start mode:post. Players then go in any order."),
+    Line("The timers", "remind a player after 12 hours and skip them after 24. The card shows the deadline."),
+    Line("To change them,", hint="the GM gives /encounter set a remind or a skip, in minutes."),
+    Line(
+        "Write in Discord's own box,", "then hold your message and choose Apps, Use as my emote. That ends your turn."
+    ),
+    Line("A secret roll:", hint="/roll with secret:true shows the result only to you and the GM."),
 ]
 _SHEETS = [
     Line(
@@ -120,6 +147,7 @@ _SHEETS = [
     Line("Players", hint="keep their own with a saved character. See /help topic:characters."),
 ]
 _ROSTERS = [
+    Line("Add enemies,", "under More, takes one kind of enemy on each line, such as “2x Ghoul, 2 hp”."),
     Line(
         icon="📥", hint="/combatant import adds many at once. Attach a spreadsheet, or give no option and paste a list."
     ),
@@ -136,12 +164,43 @@ _FORECAST = [
 ]
 _PRIVACY = [
     Line("Stored:", "your id and display name, your characters, your steps, and what you type into the bot.", "🔒"),
-    Line("Not stored:", "anything that you write in Discord's chat yourself."),
+    Line("Not stored:", "what you write in Discord's chat, unless you choose Use as my emote on it."),
     Line(hint="/privacy shows what this server holds about you, gives it as a file, and erases it if you ask."),
 ]
+_ABOUT = {
+    "playing": "The buttons, and how to take a turn",
+    "rules": "This fight's rules in full",
+    "tables": "What each roll does",
+    "roles": "The classes that you can play",
+    "effects": "What each effect does",
+    "guarding": "Stopping a hit on you or a friend",
+    "healing": "Healing, and what happens at 0 health",
+    "reactions": "Dodging and parrying",
+    "dying": "What happens at 0 health",
+    "conditions": "What each condition does",
+    "modifiers": "Bonuses and penalties to an attack",
+    "maneuvers": "Special moves",
+    "situations": "Bonuses and penalties that last",
+    "plans": "Writing emotes, now or ahead of your turn",
+    "characters": "Keeping your character for the next fight",
+    "sheets": "Giving someone their own numbers",
+    "settings": "This fight's house rules",
+    "gm": "Running a fight",
+    "games": "Playing inside a game, such as ESO",
+    "post": "Playing by post, over days",
+    "rosters": "Adding many at once",
+    "forecast": "Checking whether a fight is fair",
+    "scenes": "Goals, effects and timed events",
+    "duels": "Players against players",
+    "rulebooks": "Using your guild's own rules",
+    "privacy": "What is stored about you",
+}
+"""The topics in the menu."""
+_FOR_GMS = ("sheets", "gm", "rosters", "forecast", "scenes", "rulebooks")
 _ALIASES = {
     "plans": ("planning", "writing", "write", "emotes", "story"),
     "games": ("mode", "eso", "wow", "ffxiv", "swtor", "gw2"),
+    "post": ("pbp", "timers", "secret"),
     "rosters": ("import", "party", "parties"),
     "scenes": ("goals", "cues", "effects", "checks", "bystanders"),
     "sheets": ("bonus", "stats", "damage", "roles", "abilities"),
@@ -155,17 +214,23 @@ _ALIASES = {
 def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]]:
     """Return the help pages by topic. The topics of other rule sets are prefixed with their key."""
     own = VOCABULARIES[rules].help(values, book)
-    playing = [line for line in _PLAYING if line is not _REACT or VOCABULARIES[rules].reacts(book)]
+    applies = {_REACT: VOCABULARIES[rules].reacts(book), _PLAN: RULE_SETS[rules].planning is not None}
+    playing = [line for line in _PLAYING if applies.get(line, True)]
     settings = house_rules(values, RULE_SETS[rules].settings_used(book), book)
+    usual = RULE_SETS[rules].adopt(Settings())
+    changed = [name for name in RULE_SETS[rules].settings_used(book) if getattr(values, name) != getattr(usual, name)]
+    house = [Line(), Line("House rules in force"), *house_rules(values, changed, book)] if changed else []
     pages = {
         "playing": playing,
         **own,
+        "rules": [*own["rules"], *house],
         "plans": _PLANS,
         "characters": characters.HELP,
         "sheets": _SHEETS,
         "settings": settings,
         "gm": _RUNNING,
         "games": [line for line in _IN_A_GAME if line is not _GUARD_LINES or book.guards],
+        "post": _BY_POST,
         "rosters": _ROSTERS,
         "forecast": _FORECAST,
         "scenes": _SCENES,
@@ -181,21 +246,58 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
     return pages
 
 
-def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> list[Line]:
+def opening(rules: str, values: Settings, book: Rulebook, asker: Asker) -> list[Line]:
+    """Return the short first page: what this member does next, and the rules in brief."""
+    if asker is Asker.NO_FIGHT:
+        steps = _STARTING
+    else:
+        steps = _gm_steps(rules, values) if asker is Asker.GM else _player_steps(values)
+    return [*steps, *VOCABULARIES[rules].summary(values, book)]
+
+
+def _player_steps(values: Settings) -> list[Line]:
+    finish = "Then press Write to describe it, or Done." if values.emotes is EmoteMode.ON else "Then press Done."
+    join = Line("Join", "puts you in the fight. I ping you on your turn.")
+    turn = Line("On your turn,", f"pick from the card's menu, or press Act. {finish}")
+    more = Line("More", "has Status, with everyone's health.")
+    if values.mode in GAME_LINES:
+        return [Line("In the game,", "read your roll in chat and emote your action. The GM enters it."), join, turn]
+    if values.mode is Mode.POST:
+        return [join, turn, Line("By post,", "play when you can. The card shows any deadline."), more]
+    return [join, turn, more]
+
+
+def _gm_steps(rules: str, values: Settings) -> list[Line]:
+    rule_set = RULE_SETS[rules]
+    set_up = Line("Set up:", "players press Join. Press Add enemies, then Roll round 1.")
+    each_round = Line("Each round:", "describe the enemies' turn and press Done. When all have gone, press Next round.")
+    more = Line("More", f"has Skip, Undo{', Correct' if rule_set.presentation.corrections else ''} and End fight.")
+    if values.duel is DuelMode.ON:
+        set_up = Line("Set up:", "players press Join and pick a side. Then press Roll round 1.")
+        each_round = Line("Each round:", "when all have gone, press Next round.")
+    elif values.mode in GAME_LINES:
+        set_up = Line("Set up:", hint="list both sides with /combatant import, then press Roll round 1.")
+        enter = "Enter round" if rule_set.planning else "Act"
+        each_round = Line("Each round:", f"paste my lines into the game, and record what players do with {enter}.")
+    by_post = [Line("By post,", "the timers remind and skip late players.")] if values.mode is Mode.POST else []
+    return [set_up, each_round, *by_post, more]
+
+
+def menu(rules: str, values: Settings, book: Rulebook, asker: Asker) -> dict[str, str]:
+    """Return the topics that concern this member, each with what it covers."""
+    in_use = {"games": values.mode in GAME_LINES, "post": values.mode is Mode.POST, "duels": values.duel is DuelMode.ON}
+    found = [topic for topic in topics(rules, values, book) if topic in _ABOUT]
+    if asker is Asker.PLAYER:
+        found = [topic for topic in found if topic not in _FOR_GMS and in_use.get(topic, True)]
+    return {topic: _ABOUT[topic] for topic in found}
+
+
+def heading(topic: str) -> str:
+    return "GM" if topic == "gm" else topic.capitalize()
+
+
+def page(rules: str, values: Settings, book: Rulebook, topic: str) -> list[Line]:
     pages = topics(rules, values, book)
-    if topic is None:
-        usual = RULE_SETS[rules].adopt(Settings())
-        used = RULE_SETS[rules].settings_used(book)
-        house = house_rules(values, (name for name in used if getattr(values, name) != getattr(usual, name)), book)
-        return [
-            *pages["playing"],
-            Line(),
-            Line(f"The {VOCABULARIES[rules].title} rules"),
-            *pages["rules"],
-            *([Line(), Line("House rules in force"), *house] if house else []),
-            Line(),
-            Line(hint=f"More with /help topic: {listed((name for name in pages if ' ' not in name), 20, 'or')}."),
-        ]
     key = fold(topic)
     found = [name for name in pages if fold(name) == key] or [name for name in pages if has_prefix(fold(name), key)]
     found = found or [name for name in pages if key in fold(name)]
@@ -204,4 +306,4 @@ def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> lis
         found = ["rules"]
     if len(found) != 1:
         raise Refusal("pick_a_topic", topics=found or list(pages))
-    return [Line(found[0].upper() if found[0] == "gm" else found[0].capitalize()), *pages[found[0]]]
+    return [Line(heading(found[0])), *pages[found[0]]]

@@ -158,7 +158,8 @@ class Vocabulary:
     pointer: str  # what to use instead, for someone who tries another rule set's command
     menu_title: Callable[[str, Panel], str]
     questions: Mapping[str, Question]  # by the field of the move that they fill
-    help: Callable[[Settings, Rulebook], Mapping[str, list[Line]]]  # by topic; a plain /help has the first, "rules"
+    help: Callable[[Settings, Rulebook], Mapping[str, list[Line]]]  # by topic, starting with "rules"
+    summary: Callable[[Settings, Rulebook], list[Line]]  # the rules in brief, for the first page of /help
     reacts: Callable[[Rulebook], bool] = lambda book: True  # whether React has anything to offer
     refusals: Mapping[str, str]
     formats: Mapping[str, Callable[..., str]]  # for the values in its refusals

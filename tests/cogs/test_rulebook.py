@@ -228,7 +228,7 @@ async def test_a_fight_keeps_the_text_that_it_began_with(guild):
     await guild.restart()
     await guild.run("gm", "undo")
     assert await book(guild) == began and began.die == "1d10"
-    assert "5–9: deal damage + 1" in (await guild.run("ana", "help")).private
+    assert "5–9: deal damage + 1" in (await guild.run("ana", "help", topic="rules")).private
     await guild.run("gm", "combatant add", name="Ana", player="ana")
     await guild.run("gm", "combatant add", name="Toad")
     await guild.run("gm", "preroll", rolls="Ana=5")
@@ -248,7 +248,7 @@ async def test_a_servers_default_follows_its_text_and_leaves_d20_alone(guild):
         line.partition(" ·")[0] for line in (await guild.run("admin", "settings")).private.splitlines()
     }
     assert "It sets health 7" in (await guild.run("admin", "settings", rulebook="marsh")).private
-    assert "health: 7" in (await guild.run("ana", "help")).private
+    assert "health: 7" in (await guild.run("ana", "help", topic="rules")).private
     assert (await start(guild)).name == "Marsh"
     assert (await start(guild, rules="d20")).name == ""
     label, _ = await guild.complete("gm", "encounter start", "rulebook")
@@ -266,7 +266,7 @@ async def test_nothing_in_a_rulebook_pings_links_or_formats(guild):
     note = "@everyone [a](https://x.org) ||b|| <#1>"
     seen = await save(guild, f'Name: @here x.org\nAttack:\nany: deal 1 "{note}"')
     await start(guild, rulebook="@here")
-    for message in (seen.messages[0], (await guild.run("gm", "help")).panel):
+    for message in (seen.messages[0], (await guild.run("gm", "help", topic="rules")).panel):
         assert note in message.text
         assert not any(raw in message.markdown for raw in ("@everyone", "@here", "x.org", "||", "<#1>"))
 
@@ -282,7 +282,7 @@ async def test_a_full_sized_rulebook_is_shown_whole_a_page_at_a_time(guild):
     assert "Edit" not in page.buttons
     assert "".join(pages).count("· 2%") == limits.TABLES * limits.ROWS
     await start(guild, rulebook="Tome")
-    assert "topic:tables" in (await guild.run("gm", "help")).panel.text
+    assert "topic:tables" in (await guild.run("gm", "help", topic="rules")).panel.text
     assert (await guild.run("gm", "help", topic="tables")).private.count(": deal") == limits.TABLES * limits.ROWS
 
 

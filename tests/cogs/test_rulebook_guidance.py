@@ -145,11 +145,11 @@ async def test_columns_named_like_stats_are_pointed_to_stats(guild, table):
 async def test_help_explains_what_the_rulebook_has_and_no_more(guild):
     words = ("A fumble", "Free: Brace", "“Damage”")
     await begin(guild)
-    told = (await guild.run("ana", "help")).private
+    told = (await guild.run("ana", "help", topic="rules")).private
     assert all(word in told for word in words)
     await guild.run("gm", "encounter end")
     await begin(guild, "Name: Plain\nDown: 2 rounds\nAttack:\nany: deal 1")
-    told = (await guild.run("ana", "help")).private
+    told = (await guild.run("ana", "help", topic="rules")).private
     assert not any(word in told for word in words)
     assert "until you get up by yourself" in (await guild.run("ana", "help", topic="healing")).private
 

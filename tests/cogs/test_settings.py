@@ -26,7 +26,7 @@ async def test_a_fights_settings_are_announced_and_help_shows_them(guild):
     assert (await guild.export())["settings"] == HOUSE
     assert "skip: 9" in (await guild.run("ana", "encounter set")).panel.text
     assert "Only the GM" in await guild.refused(guild.run("ana", "encounter set", skip=0))
-    shown = (await guild.run("ana", "help")).private
+    shown = (await guild.run("ana", "help", topic="rules")).private
     assert "12 or more hits" in shown and "double damage" in shown and "House rules in force\nmode: wow" in shown
 
 

@@ -11,6 +11,7 @@ VOCABULARY = Vocabulary(
     menu_title=lambda key, panel: choices.TITLES[key],
     questions=choices.QUESTIONS,
     help=help.pages,
+    summary=help.summary,
     refusals=refusals.TEMPLATES,
     formats=refusals.FORMATS,
     suggest_with=charts.suggest_with,

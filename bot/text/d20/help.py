@@ -16,6 +16,13 @@ def _chart(how: str, rows: Iterable[ChartRow]) -> list[Line]:
     return [Line(hint=how), *(Line(f"{row.key}:", f"{effect(row.key)}. {note(row.key)}") for row in rows)]
 
 
+def summary(settings: Settings, book: Rulebook) -> list[Line]:
+    return [
+        Line("Each round", "gives a Major action, a Minor action, a Movement and a Reaction."),
+        Line("An attack", "rolls a d20. React dodges or parries a hit."),
+    ]
+
+
 def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
     rolls = dying.ROLLS_TO_DECIDE
     initiative = "In round 1 only," if settings.order is Order.ONCE else "Each round"
@@ -35,7 +42,7 @@ def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
             Line("Dodge", "(Minor): d20 + class stat + bonus above the attack's total makes it miss."),
             Line("Parry", "(Major): the same, against melee. It earns one free melee attack back."),
             Line("Opportunity attack", "(Major): one melee attack on someone who leaves your reach."),
-            Line("A hit can be answered", "until the next round, or until you are healed or make a dying roll."),
+            Line("You can react to a hit", "until the next round, or until you are healed or make a dying roll."),
             Line("A natural 20", "cannot be dodged or parried."),
         ],
         "dying": [

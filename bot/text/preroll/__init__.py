@@ -11,6 +11,7 @@ VOCABULARY = Vocabulary(
     menu_title=choices.menu_title,
     questions=choices.QUESTIONS,
     help=help.pages,
+    summary=help.summary,
     reacts=lambda book: book.guards,
     refusals=refusals.TEMPLATES,
     formats=refusals.FORMATS,

@@ -6,10 +6,11 @@ from bot.rules.preroll.table_lookup import MOST_WARDED, PASSIVE_WARD, lowest_hea
 from bot.rules.rulebooks.warnings import can_fumble, reads_damage, terath_tables
 from bot.text.effects import as_die, dice
 from bot.text.lines import Line
-from bot.text.phrases import listed
+from bot.text.phrases import listed, shortened
 from bot.text.rulebooks import display
 
-_MOST_TABLE_LINES = 24  # lines of tables on the first page
+_MOST_TABLE_LINES = 24  # lines of tables on the rules page
+_LONGEST_NAME = 24
 
 
 def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
@@ -23,6 +24,17 @@ def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
         "healing": _healing(settings, book),
     }
     return {topic: lines for topic, lines in found.items() if lines}
+
+
+def summary(settings: Settings, book: Rulebook) -> list[Line]:
+    lines = [Line("Rolls come first.", "Everyone sees their roll, then takes one action.")]
+    if ATTACK in terath_tables(book):
+        lines.append(Line(f"{settings.hit} or more hits."))
+    if book.name:
+        lines.append(Line("Rulebook:", f"{shortened(book.name, _LONGEST_NAME)}. See Rules, below."))
+    if book.guards and settings.points:
+        lines.append(Line("A Defense Point", "halves an attack's roll or heals 2."))
+    return lines
 
 
 def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]:
@@ -41,12 +53,12 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
         detail = f"in a row is the attacker's own: {dice(book.damage)}, unless their sheet or role says otherwise."
         lines.append(Line("“Damage”", detail))
     if can_fumble(book):
-        lines.append(Line("A fumble", "is an attack that only hurts you. It plays itself, and spends your action."))
+        lines.append(Line("A fumble", "is an attack that only hurts you. It happens by itself, and uses your action."))
     if free := dict.fromkeys(table.name for table in book.tables if table.free):
         lines.append(Line("Free:", f"{listed(free, 6)}. That leaves your action unspent, once a round."))
     lines += [*display.pools(book), *display.special_outcomes(book.tables)]
     if book.guards:
-        point = "halves an attack's roll or heals 2, at any time. It is gone for the fight."
+        point = "halves an attack's roll or heals 2, at any time. Once spent, it is gone for this fight."
         lines.append(Line("Your Defense Point", point))
     if tables:
         lines.append(display.enemies(book))
@@ -66,11 +78,13 @@ def _guarding(book: Rulebook) -> list[Line]:
     has_enemy_table = any(table.kind is TableKind.ENEMY_ATTACK for table in book.tables)
     usual = ATTACK in terath_tables(book) and not has_enemy_table
     return [
-        Line("Defend or ward", "to lower the roll of one attack, before or after it lands."),
-        Line("Defending", "also makes you the one who takes it. Warding never does."),
+        Line("Block", "is on your card when your Defense Point would turn a hit on you into a miss."),
+        Line("A guard", "lowers the roll of one attack, before or after it lands. There are two kinds:"),
+        Line("Defend:", "you step in, and take the hit if it still lands."),
+        Line("Ward:", "you protect them from where you are, and never take the hit."),
         Line("With your action:", "takes off half your own roll. A 16 against your 5 leaves 14."),
         Line("With your point:", "halves the roll. A 16 becomes 8."),
-        Line("Readied:", "your point is spent on the next attack that would hit them."),
+        Line("Ready a point,", "and it is spent by itself on the next attack that would hit the one you chose."),
         Line("Passive ward,", f"before round 1, free: −{PASSIVE_WARD} on round 1's attacks at up to {MOST_WARDED}."),
         Line("An attack's natural 20" if usual else "An attack on a natural row", "cannot be blocked by anything."),
     ]
@@ -87,7 +101,7 @@ def _healing(settings: Settings, book: Rulebook) -> list[Line]:
     elif own:
         lines.append(Line(detail="Someone who is healed from 0 is up at once."))
     if book.guards:
-        lines.append(Line("With your point:", "heals 2, or has someone who is down up at once with 1."))
+        lines.append(Line("With your point:", "heals 2, or gets someone who is down back up at once, with 1 health."))
     healable = book.guards or own or HEAL in terath_tables(book)
     if book.down is None:
         until = "until healed" if healable else "until the GM brings you back"

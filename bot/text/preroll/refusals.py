@@ -76,7 +76,7 @@ TEMPLATES = {
     "guard_cancelled": "Attack {number} was cancelled.{tried:? Nothing was spent.}",
     "guard_natural": "Attack {number} is a natural {face}, which nothing can block.{tried:? Nothing was spent.}",
     "guard_unrolled": "Attack {number} has no roll for a guard to lower.{tried:? Nothing was spent.}",
-    "no_guards": "The rulebook {book} has no guards or Defense Points. /help has its rules.",
+    "no_guards": "The rulebook {book} has no guards or Defense Points. /help topic:rules has its rules.",
     "guard_closed": (
         "Attack {number} is closed: since it landed, its target's health was restored or set, or it has set off a cue."
         "{tried:? Nothing was spent.}"
