@@ -27,12 +27,14 @@ _STARTING = [
 _REACT = Line(
     "React", "answers an attack at any time. It is on your card or under More, and shows what each choice does.", "🛡️"
 )
+_BLOCK = Line("Block", "is on your card when your Defense Point can stop a hit on you.", "✋")
 _PLAN = Line("Plan", "lets you pick and write before your turn, which then plays by itself.", "📝")
 _PLAYING = [
     Line("Join", "puts you in the fight. I ping you when you are next, and again on your turn.", "🙋"),
     Line("On your turn,", "pick from the menu on your card or press Act. Done ends the turn.", "✍️"),
     Line("Write", "posts your emote (what your character does, in your words) and ends the turn too.", "🎭"),
     _PLAN,
+    _BLOCK,
     _REACT,
     Line("More", "has Status, with everyone's health, and Undo. I'm away skips your turns until you return.", "📋"),
     Line("My character,", "in Status, keeps yours for the next fight, with a portrait.", "🪪"),
@@ -69,7 +71,7 @@ _DUELS = [
     Line(
         "Next round", "is for anyone in the fight after round 1, unless the GM has combatants of their own on side B."
     ),
-    Line("End fight", "is for them too, once one side is down and cannot block the last hit."),
+    Line("End fight", "is for them too, once one side is down and cannot block the hit."),
     Line("Changing sides:", hint="/combatant edit side: moves a character to the other side at any time."),
     Line("The GM", hint="can have anyone strike anyone, with /attack as. All of this needs the pre-roll rules."),
 ]
@@ -215,6 +217,7 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
     """Return the help pages by topic. The topics of other rule sets are prefixed with their key."""
     own = VOCABULARIES[rules].help(values, book)
     applies = {_REACT: VOCABULARIES[rules].reacts(book), _PLAN: RULE_SETS[rules].planning is not None}
+    applies[_BLOCK] = "guarding" in own and values.points > 0
     playing = [line for line in _PLAYING if applies.get(line, True)]
     settings = house_rules(values, RULE_SETS[rules].settings_used(book), book)
     usual = RULE_SETS[rules].adopt(Settings())

@@ -16,6 +16,7 @@ from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
 from bot.views import blocks, duels, ids, panels
 from bot.views.emotes import MY_TEXTS
+from bot.views.imports import add_enemies
 from bot.views.markup import Text, escape, mentions, render, tappable
 from bot.views.posts import Button, Face, Post, Row, Style, posts_of
 
@@ -25,7 +26,7 @@ _ROW = 5  # buttons
 _NARRATE = "Narrate this with Write, or post it yourself and press Done."
 _OPENING = (
     Line("Players:", "press Join, unless you are listed already."),
-    Line("GM:", hint="add enemies with /combatant add or /combatant import, then press Roll round 1."),
+    Line("GM:", "press Add enemies. When everyone has joined, press Roll round 1."),
 )
 
 
@@ -194,7 +195,8 @@ def controls(view: FightView, block: Sequence[BlockOffer] = (), *, gm: bool = Tr
         return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_emote_buttons(view)]]
     more = Button("More", ids.More(view.encounter))
     if not view.round:
-        return [[join(view), *([roll(view), *paste_rolls(view)] if gm else []), more]]
+        enemies = [] if view.settings.duel is DuelMode.ON else [add_enemies(view)]
+        return [[join(view), *([*enemies, roll(view), *paste_rolls(view)] if gm else []), more]]
     entering = _entering(view) if gm else []
     act = [opener(view, Panel.ACT)] if _can_act(view) else []
     if view.turn is None:

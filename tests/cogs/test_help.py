@@ -5,7 +5,7 @@ import pytest
 from bot.rules.core.settings import Mode
 
 MOST = 600
-LONGEST_RULEBOOK = f"Name: {'*_' * 20}\nBase: Terath\nSweep:\nany: deal 1"
+LONGEST_RULEBOOK = f"Name: {'*_' * 20}\nBased on: Terath\nSweep:\nany: deal 1"
 
 
 @pytest.mark.parametrize(

@@ -151,3 +151,18 @@ async def test_a_former_assistant_cannot_use_a_gms_buttons(guild):
     await guild.run("gm", "encounter assistant", user="cy", remove=True)
     for label in ("Add enemies", "Correct", "End fight"):
         assert "Only the GM" in await guild.refused(guild.press("cy", label, panel))
+
+
+async def test_a_first_fight_needs_one_typed_command(guild):
+    await guild.run("gm", "encounter start")
+    await guild.press("ana", "Join")
+    await guild.press("gm", "Add enemies")
+    await guild.submit("gm", "Ghoul, 1 hp")
+    guild.dice(15, 15, 1)
+    await guild.press("gm", "Roll round 1")
+    await guild.press("gm", "Done")
+    await guild.pick("ana", "Attack", "Ghoul")
+    await guild.press("gm", "End fight")
+    await guild.press("gm", "Next fight")
+    assert "Add enemies" in (await guild.press("gm", "Rested")).posts[-1].buttons
+    assert not [message.text for message in guild.log if "</" in message.markdown and message.reader is None]
