@@ -140,6 +140,12 @@ def paste_rolls(view: FightView) -> list[Button]:
     return [Button("Paste rolls", ids.OpenRollsForm(view.encounter, view.token))] if between_rounds else []
 
 
+def setting_up(view: FightView) -> list[Button]:
+    """Return the GM's buttons before round 1."""
+    enemies = [] if view.settings.duel is DuelMode.ON else [add_enemies(view)]
+    return [*enemies, roll(view), *paste_rolls(view)]
+
+
 def _entering(view: FightView) -> list[Button]:
     """Return Enter round in a game's mode, while a character without a player can still act."""
     if not (view.in_game and view.plan_actions):
@@ -195,8 +201,7 @@ def controls(view: FightView, block: Sequence[BlockOffer] = (), *, gm: bool = Tr
         return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_emote_buttons(view)]]
     more = Button("More", ids.More(view.encounter))
     if not view.round:
-        enemies = [] if view.settings.duel is DuelMode.ON else [add_enemies(view)]
-        return [[join(view), *([*enemies, roll(view), *paste_rolls(view)] if gm else []), more]]
+        return [[join(view), *(setting_up(view) if gm else []), more]]
     entering = _entering(view) if gm else []
     act = [opener(view, Panel.ACT)] if _can_act(view) else []
     if view.turn is None:

@@ -51,7 +51,11 @@ def choices(view: FightView, entry: Correctable, page: int = 0) -> Post:
         *([Button("Change roll", control(CorrectionStep.ROLL))] if entry.die is not None else []),
         *([Button("Set damage", control(CorrectionStep.DAMAGE))] if entry.damage is not None else []),
         *([Button("Usual damage", control(CorrectionStep.RESET_DAMAGE))] if entry.fixed else []),
-        Button("Cancel it", control(CorrectionStep.CANCEL), Style.danger),
+        Button(
+            f"Cancel this {'action' if entry.number is None else 'attack'}",
+            control(CorrectionStep.CANCEL),
+            Style.danger,
+        ),
         Button("Back", ids.ListCorrections(view.encounter, 0)),
     ]
     lines = [Line(_title(view, entry), _outcome(entry), "✏️")]

@@ -25,7 +25,7 @@ def outdated_rulebook(rulebook: str | None, *, begun: bool) -> list[Line]:
 
 
 def end_question(view: FightView) -> Post:
-    question = Line("End this fight?", "I will post the recap, and Undo on it reopens the fight.", "🏁")
+    question = Line("End this fight?", icon="🏁", hint="I will post the recap. /undo reopens the fight.")
     return post_of([question], [[Button("Yes, end the fight", ids.EndFight(view.encounter, view.token), Style.danger)]])
 
 

@@ -234,7 +234,7 @@ def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row
     if view.ended:
         return [[cards.next_fight(view)]]
     if not view.round:
-        return [] if has_card else [[cards.join(view), cards.roll(view), *cards.paste_rolls(view)]]
+        return [] if has_card else [[cards.join(view), *cards.setting_up(view)]]
     if step.rolled_round:
         return [[*cards.plan(view), cards.join(view), *cards.react(view)]]
     late = [who for line in lines for who in line.absent][:_MOST_ABSENT]

@@ -5,16 +5,19 @@ import pytest
 from bot.rules.core.settings import Mode
 
 MOST = 600
-LONGEST_RULEBOOK = f"Name: {'*_' * 20}\nBased on: Terath\nSweep:\nany: deal 1"
+NAME = "a." * 15 + "a"
+LONGEST_RULEBOOK = f"Name: {NAME}\nBased on: Terath\nSweep:\nany: deal 1"
 
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"rules": "d20"}, {"duel": "on"}, {"rulebook": "*_" * 20}],
+    [{}, {"rules": "d20"}, {"duel": "on"}, {"rulebook": NAME}],
     ids=["terath", "d20", "duel", "rulebook"],
 )
 async def test_the_first_page_is_short_for_everyone_in_every_mode(guild, options):
-    await guild.run("gm", "rulebook save", text=LONGEST_RULEBOOK)
+    assert "⚠️" not in (saved := await guild.run("gm", "rulebook save", text=LONGEST_RULEBOOK)).private[:3], (
+        saved.private
+    )
     assert len((await guild.run("ana", "help")).panel.markdown) <= MOST
     assert (await guild.run("gm", "encounter start", **options)).posts
     for mode in (Mode.POST, Mode.ESO, Mode.DISCORD):

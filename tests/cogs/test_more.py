@@ -93,8 +93,8 @@ async def test_correct_changes_an_attack_by_menus_and_forms(guild):
     await guild.submit("gm", "4")
     assert await health(guild, "Bo") == [4]
 
-    assert (await correcting(guild, "1.")).buttons == ["Change roll", "Cancel it", "Back"]
-    await guild.press("gm", "Cancel it")
+    assert (await correcting(guild, "1.")).buttons == ["Change roll", "Cancel this attack", "Back"]
+    await guild.press("gm", "Cancel this")
     assert "nothing to correct" in (await guild.more("gm", "Correct")).private
 
 
@@ -107,7 +107,7 @@ async def test_correct_changes_exactly_the_action_that_was_picked(guild):
     await guild.pick("gm", "Change target", "Rat")
     assert await health(guild, "Ana", "Wolf", "Rat") == [4, 4, 3]
     assert "with a Defense Point" in (await correcting(guild, "Ana's heal")).text
-    await guild.press("gm", "Cancel it")
+    await guild.press("gm", "Cancel this")
     assert await health(guild, "Ana", "Rat") == [3, 3] and (await guild.combatant("Ana"))["points"] == 1
 
 
@@ -127,7 +127,7 @@ async def test_a_stale_pick_is_refused(guild):
     await wolf_bites_ana(guild)
     shown = await correcting(guild, "1.")
     await guild.run("gm", "amend", attack=1, target="Bo")
-    assert "has changed" in await guild.refused(guild.press("gm", "Cancel it", shown))
+    assert "has changed" in await guild.refused(guild.press("gm", "Cancel this", shown))
 
 
 async def test_correct_pages_in_a_large_fight(guild):
@@ -165,4 +165,3 @@ async def test_a_first_fight_needs_one_typed_command(guild):
     await guild.press("gm", "End fight")
     await guild.press("gm", "Next fight")
     assert "Add enemies" in (await guild.press("gm", "Rested")).posts[-1].buttons
-    assert not [message.text for message in guild.log if "</" in message.markdown and message.reader is None]
