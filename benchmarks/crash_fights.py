@@ -98,11 +98,11 @@ class _Script:
         yield self._roll()
         yield self._enter_round()
         options = {"attack": 2, "target": _name(BO)}
-        yield self._turn(GM, "amend", options, ["amends attack 2"], Kind.AMENDMENT, board=f"Wolf → {_name(BO)}")
+        yield self._turn(GM, "amend", options, ["corrects attack 2"], Kind.AMENDMENT, board=f"Wolf → {_name(BO)}")
         options = {"target": _name(ANA), "how": "point"}
         yield self._turn(CY, "ward", options, [f"{_name(CY)} wards"], Kind.EARLY_GUARD, board="🛡️0 · 🎲13")
         yield self._turn(ANA, "attack", {"target": "Wolf"}, self._hit(ANA))
-        yield self._turn(ANA, "undo", {}, ["took back the last step", self._hurt(-1)], Kind.UNDO)
+        yield self._turn(ANA, "undo", {}, ["undid the last change", self._hurt(-1)], Kind.UNDO)
         if self.rulebook:
             options = {"action": "Ice lance", "target": "Wolf"}
             yield self._turn(ANA, "use", options, ["uses Ice lance", self._hurt(1)], Kind.RULEBOOK)
@@ -131,7 +131,7 @@ class _Script:
         self.up = _name(DI)
         yield self._turn(CY, "next", {}, [_up(DI)], board=f"{self.up} is up")
         self.up = _name(CY)
-        yield self._turn(GM, "undo", {}, ["took back the last step", _up(CY)], Kind.UNDO, board=f"{self.up} is up")
+        yield self._turn(GM, "undo", {}, ["undid the last change", _up(CY)], Kind.UNDO, board=f"{self.up} is up")
         recap = (f"Bout {self.number} is over", self._hurt(0))
         yield Turn(GM, "encounter end", {}, recap, "", {"ended": True, "wolf": self.wolf}, (Kind.FIGHT,))
 

@@ -20,7 +20,7 @@ _HURT = {
     HealthLevel.UNHURT: "unhurt",
     HealthLevel.HURT: "hurt",
     HealthLevel.BADLY: "badly hurt",
-    HealthLevel.NEARLY_SPENT: "nearly spent",
+    HealthLevel.NEARLY_SPENT: "barely standing",
 }
 
 

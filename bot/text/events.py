@@ -21,7 +21,7 @@ from bot.text.registry import ChatEntry, Topic, aside, badge, chat, chat_from_li
 from bot.text.settings import house_rules
 
 _FEW = 6
-_STILL_OPEN = "An unused action stays open until the next round."
+_STILL_OPEN = "An unused action can still be used until the next round."
 
 registry.silent(
     events.SheetsOffered,
@@ -54,7 +54,7 @@ registry.not_in_chat(
 )
 registry.summarize_by_head(events.Removed, events.Held, events.Resumed)
 registry.summarize_by_line(events.TimedOut)
-summarize(events.Started, lambda event, view: "Started the encounter.")
+summarize(events.Started, lambda event, view: "Started the fight.")
 summarize(events.SettingsChanged, lambda event, view: f"Changed {listed(event.names)}.")
 summarize(events.Undone, lambda event, view: f"Undid step {event.step}.")
 summarize(events.DiceRolled, lambda event, view: f"Rolled {event.dice}.")
@@ -67,7 +67,7 @@ summarize(events.RoundDrafted, lambda event, view: f"Drafted round {event.round}
 summarize(events.PartEnded, lambda event, view: f"{names(view, event.who)} ended their turn.")
 summarize(events.TurnGiven, lambda event, view: f"Gave the turn to {name(view, event.who)}.")
 summarize(events.Reminded, lambda event, view: "" if event.turn is None else f"Reminded {turn_name(view, event.turn)}.")
-summarize(events.CardDue, lambda event, view: f"The plan for {names(view, event.who)} waits.")
+summarize(events.CardDue, lambda event, view: f"The plan for {names(view, event.who)} did not play.")
 summarize(events.TextSummary, lambda event, view: events.plain_text(event.gm or event.public))
 
 
@@ -79,7 +79,9 @@ def _(event: events.Started, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.Continued, view: FightView) -> list[Line]:
-    return [Line(detail=f"The party goes on, {'as the last fight left them' if event.wounds else 'rested'}.", icon="🏕️")]
+    return [
+        Line(detail=f"The party continues, {'as the last fight left them' if event.wounds else 'rested'}.", icon="🏕️")
+    ]
 
 
 @lines.register
@@ -99,7 +101,7 @@ def _(event: events.AssistantNamed, view: FightView) -> list[Line]:
 
 def undo_notice(who: str, undone: str) -> Line:
     """Return the line for an undo. `undone` is that step's summary, which may be empty for this reader."""
-    return Line(f"{who} took back the last step.", f"Undone: {undone}" if undone else "", "↩️")
+    return Line(f"{who} undid the last change.", f"Undone: {undone}" if undone else "", "↩️")
 
 
 @lines.register
@@ -156,8 +158,10 @@ def _arrival(group: events.Arrival, view: FightView) -> Line:
 @aside.register
 def _(event: events.Renumbered, view: FightView) -> list[Line]:
     changes = [f"{old} is now {name(view, who)}" for who, old in event.old_names or ()]
-    detail = f"{listed(changes, 12)}.{' Their cues follow them.' if changes and view.cues() else ''}"
-    return [Line("Combatants were renumbered, so that no gap hints at hidden ones:", detail, "👁️")] if changes else []
+    detail = f"{listed(changes, 12)}.{' Their cues were updated.' if changes and view.cues() else ''}"
+    return (
+        [Line("Renumbered, so that a missing number does not give away hidden ones:", detail, "👁️")] if changes else []
+    )
 
 
 @lines.register
@@ -211,7 +215,7 @@ def _changes(change: events.CombatantChange, combatant: CombatantView, view: Fig
         else:
             yield f"{trait}: {listed(getattr(combatant.traits, trait), limits.TRAITS) or 'none'}"
     if change.hidden is not None and not change.appeared:
-        yield "hidden" if change.hidden else "in plain sight"
+        yield "hidden" if change.hidden else "no longer hidden"
     if change.hidden and combatant.owner is not None:
         yield "so its player cannot act"
     if change.owner:
@@ -222,7 +226,7 @@ def _changes(change: events.CombatantChange, combatant: CombatantView, view: Fig
 def _(event: events.OddTrait, view: FightView) -> list[Line]:
     if event.kind is None:
         return []
-    detail = "counts only against an attack with just that damage type, and nobody here has it."
+    detail = "only counts against attacks of exactly that damage type, and nobody here deals it."
     advice = f"Did you mean {event.meant}?" if event.meant else "Name each type instead, or write all."
     return [Line(f"{name(view, event.who)}: {quoted(event.kind)}", f"{detail} {advice}", "⚠️")]
 
@@ -269,7 +273,7 @@ def _(event: events.Restored, view: FightView) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.HiddenAgain, view: FightView) -> list[Line]:
-    return [Line(detail="Whoever appeared with that step is out of sight again.", icon="👁️")]
+    return [Line(detail="Anyone that change revealed is hidden again.", icon="👁️")]
 
 
 @lines.register
@@ -284,7 +288,7 @@ def _(event: events.CanStill, view: FightView) -> list[Line]:
     who, pings = name(view, event.who), players_of(view, event.who)
     if event.option is events.RemainingOption.ACT:
         return [Line(f"{who} still has this round's action.", "", "✊", pings, hint="Press Act.", act=True)]
-    return [Line(f"{who} can still block the blow,", "and stay standing.", "🛡️", pings, hint="Press React.", react=True)]
+    return [Line(f"{who} can still block the hit,", "and stay standing.", "🛡️", pings, hint="Press React.", react=True)]
 
 
 @chat.register
@@ -319,7 +323,7 @@ def _new_state(event: events.StateChanged, view: FightView) -> tuple[str, str, s
         case State.DOWN:
             return ("☠️", "is defeated", "") if view[event.health_view.who].is_gm_enemy else ("💫", "is down", "")
         case State.WAKING:
-            return "💤", "is coming round", "Unconscious until their turn starts."
+            return "💤", "is waking up", "Unconscious until their turn starts."
         case State.UP:
             return "✨", "wakes" if event.before is State.WAKING else "is back up", gauge(event.health_view)
 
@@ -327,7 +331,7 @@ def _new_state(event: events.StateChanged, view: FightView) -> tuple[str, str, s
 @lines.register
 def _(event: events.SideFell, view: FightView) -> list[Line]:
     news = "No enemy is left standing." if event.side is Side.ENEMIES else "The whole party is down."
-    found = [Line(news, icon="🏁", hint="The GM can end the fight, or play on.", end=True)]
+    found = [Line(news, icon="🏁", hint="The GM can end the fight, or keep playing.", end=True)]
     if view.has_rivals:
         found = [sides.victory(view, event.side)]
     if event.in_hiding:
@@ -337,7 +341,14 @@ def _(event: events.SideFell, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.WentAway, view: FightView) -> list[Line]:
-    return [Line(summary(event, view), icon="🚪", hint="Passed over until they act or press Back.", back=event.who[0])]
+    return [
+        Line(
+            summary(event, view),
+            icon="🚪",
+            hint="Their turns are skipped until they act or press Back.",
+            back=event.who[0],
+        )
+    ]
 
 
 @lines.register
@@ -367,7 +378,7 @@ def _(event: events.TurnEnded, view: FightView) -> str:
 
 @lines.register
 def _(event: events.PassedOver, view: FightView) -> list[Line]:
-    head, pings = f"The GM moves on from {names(view, event.who, _FEW)}.", players_of(view, *event.who)
+    head, pings = f"The GM skips {names(view, event.who, _FEW)}.", players_of(view, *event.who)
     unused = view.has_unused_action(*event.who)
     return [Line(head, _STILL_OPEN if unused else "", "⏭️", pings, act=unused)]
 
@@ -396,13 +407,13 @@ def _(event: events.Planned, view: FightView) -> str:
 
 @lines.register
 def _(event: events.Held, view: FightView) -> list[Line]:
-    head = "The fight is held after that undo." if event.by_undo else "The GM holds the fight."
-    return [Line(head, "", "⏸️", hint="No plan plays and no timer runs until the GM presses Resume.", resume=True)]
+    head = "The fight is on hold after that undo." if event.by_undo else "The GM put the fight on hold."
+    return [Line(head, "", "⏸️", hint="Plans and timers are paused until the GM presses Resume.", resume=True)]
 
 
 @lines.register
 def _(event: events.Resumed, view: FightView) -> list[Line]:
-    return [Line("The fight goes on.", icon="▶️")]
+    return [Line("The fight continues.", icon="▶️")]
 
 
 # Events that are stored as finished text

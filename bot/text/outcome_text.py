@@ -107,7 +107,7 @@ def _clause(outcome: Outcome, view: FightView, *, plain: bool, brief: bool) -> s
         return f"gain{s} {_title(outcome.effect) if brief else described(outcome.effect, view, fresh=True)}"
     if outcome.kind in (OutcomeKind.LOSE, OutcomeKind.END):
         return f"lose{s} {outcome.effect.name}"
-    return f"bear{s} too many effects to gain {outcome.effect.name}"
+    return f"{'have' if plain else 'has'} too many effects to gain {outcome.effect.name}"
 
 
 def clauses(outcomes: Iterable[Outcome], view: FightView, *, plain: bool = False, brief: bool = False) -> str:
@@ -154,7 +154,7 @@ def _(effect: EffectView, view: FightView) -> list[Line]:
 
 @lines.register
 def _(fact: events.WornOff, view: FightView) -> list[Line]:
-    return [Line(f"{listed(fact.names)}:", "over, but it still counts for this round's actions.", "🌀")]
+    return [Line(f"{listed(fact.names)}:", "ended, but it still counts for this round's actions.", "🌀")]
 
 
 @lines.register

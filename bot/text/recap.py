@@ -23,7 +23,7 @@ _AWARDS = (
     ("twenties", "🎲", "Most natural 20s"),
 )
 
-summarize(Ended, lambda event, view: "Ended the encounter.")
+summarize(Ended, lambda event, view: "Ended the fight.")
 
 
 @lines.register
@@ -38,11 +38,11 @@ def _(event: Ended, view: FightView) -> list[Line]:
     for side, rows in by_side.items():
         unseen = (each.dealt for each in event.unseen if each.side is side)
         listing = [_row(row, view) for row in rows]
-        listing += (Line(UNSEEN, "struck from hiding" if dealt is None else f"dealt {dealt}") for dealt in unseen)
+        listing += (Line(UNSEEN, "attacked while hidden" if dealt is None else f"dealt {dealt}") for dealt in unseen)
         if listing:
             recap += [Line(), Line(sides.heading(side, neutral=neutral)), *listing]
     if event.hidden:
-        recap += [Line(), Line("Hidden, as they really are"), *(_row(row, view) for row in event.hidden)]
+        recap += [Line(), Line("Hidden from the players"), *(_row(row, view) for row in event.hidden)]
     return [*recap, Line(), Line(hint="GM: /encounter export has the full log, and /undo reopens the fight.")]
 
 

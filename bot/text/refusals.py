@@ -24,35 +24,35 @@ from bot.text.settings import ZEROES
 _SHARED = {
     # The encounter
     "no_fight": "There is no fight in this channel. Start one with /encounter start.",
-    "too_many_open": "You have {most} fights open on this server, which is the most. End one with /encounter end.",
-    "no_planning": "Plans are for the pre-roll rules, where every die is known. Here, write on your turn.",
+    "too_many_open": "You have {most} fights open on this server, which is the limit. End one with /encounter end.",
+    "no_planning": "Plans only work under the pre-roll rules. Here, write on your turn.",
     "plan_before_roll": "You can plan once the round is rolled, when you know your roll.",
-    "plan_not_yours": "Only {who}'s player can plan for them. Nobody else reads or changes a plan, the GM included.",
+    "plan_not_yours": "Only {who}'s player can plan for them. Not even the GM can read or change a plan.",
     "plan_nobody": "You have nobody to plan for. A GM plans only their own characters, and those that nobody owns.",
-    "plan_away": "{who} is away, and would be passed over. Press Back first, under More.",
-    "plan_down": "As things stand {who} is down when their turn comes, so there is no turn to plan.",
+    "plan_away": "{who} is marked away, so their turn will be skipped. Press More, then Back.",
+    "plan_down": "{who} will be down by their turn, so there is no turn to plan.",
     "plan_fumbles": (
-        "As things stand {who} fumbles as their turn starts, and falls, so there is no turn to plan."
-        "{writes:? Once that has happened, press Write or use /emote to tell it.}"
+        "{who} fumbles as their turn starts and will go down, so there is no turn to plan."
+        "{writes:? Once that has happened, press Write or use /emote to describe it.}"
     ),
     "plan_falls": (
-        "As things stand {who} falls as their turn starts, to an effect, so there is no turn to plan."
-        "{writes:? Once that has happened, use /emote to tell it.}"
+        "An effect will knock {who} down as their turn starts, so there is no turn to plan."
+        "{writes:? Once that has happened, use /emote to describe it.}"
     ),
-    "plan_barred": "As things stand {who} loses their turn to {effect}, so there is no turn to plan.",
-    "plan_has_no_turn": "As things stand {who} has no turn left in this round, so there is none to plan.",
+    "plan_barred": "{who} will lose their turn to {effect}, so there is no turn to plan.",
+    "plan_has_no_turn": "{who} has no turn left this round, so there is nothing to plan.",
     "more_targets_of_another": "“More targets” is for the action picked above it. Press Write, and pick again.",
-    "plan_replaced": "That was for a plan that you have changed since. Press Plan to see it as it is now.",
-    "plan_target_gone": "Its target is not in the fight now.",
+    "plan_replaced": "You have changed that plan since. Press Plan to see the current one.",
+    "plan_target_gone": "Its target is no longer in the fight.",
     "plan_which_action": "A plan's action is one of {actions:or}.",
-    "plan_needs_target": "Say whom to {action}, with the option “target”.",
+    "plan_needs_target": "Say who to {action}, with the option “target”.",
     "plan_takes_no_target": "The action “{action}” takes no target.",
     "plan_waits": "That plan's outcome has changed. Press Plan to see how.",
-    "by_your_turn": "By your turn, with what comes before it: {reason:refusal}",
+    "by_your_turn": "By the time your turn comes: {reason:refusal}",
     "no_plan": "{who} has no plan this round.",
     "cancel_or_plan": "To withdraw a plan, give “cancel” without an action or an emote.",
-    "too_many_plans": "A round holds {most} plans. Write on your turn instead.",
-    "no_chat_log": "The config file names no chat log. Set chat_log under [game], and restart the bot.",
+    "too_many_plans": "A round can have up to {most} plans. Write on your turn instead.",
+    "no_chat_log": "No chat log is set in the config file. Set chat_log under [game], and restart the bot.",
     "owner_only": "Only the bot's owner can have it follow their game.",
     "following_already": "I am following your game in this fight already.",
     "following_another": "I am following your game in another fight. Press More there, and then Stop following.",
@@ -71,45 +71,47 @@ _SHARED = {
     "entry_unreadable": "Nothing was played, because I cannot read:\n{mistakes:refusals}",
     "about_line": "{line:quoted}: {reason:refusal}",
     "entry_kept": "{reason:refusal}\nYour text is kept: press Enter round.",
-    "entry_too_long": "One step takes {most:,} characters. Enter the round in parts.",
+    "entry_too_long": "You can enter up to {most:,} characters at once. Enter the round in parts.",
     "entry_of_another_round": "That form was for another round, so nothing was played.",
     "line_has_no_action": (
         "Write a name and an action, such as “Ana > Ogre”, “Cy heals Bo”, “Cy uses Bolt on Rat” or “Bo: bars the door”."
     ),
     "line_needs_target": "{action} needs a target.",
-    "line_not_a_character": "{who} is not a player's character. Start the line with who acts.",
+    "line_not_a_character": "{who} is not a player's character. Start the line with the name of who acts.",
     "line_of_a_player": "{who}'s player is on Discord, and takes their own turn.",
     "round_moved_on": "That was for round {round}, and the fight has moved on.",
     "emotes_off": "Emotes are off in this fight, so write in the channel or the game, and press Done.",
     "emote_too_soon": "It is not {who}'s turn yet.",
-    "emote_can_plan": "It is not {who}'s turn yet. Press Plan or Write to have it play by itself when it is.",
+    "emote_can_plan": (
+        "It is not {who}'s turn yet. Press Plan or Write to prepare it, and it will be posted on their turn."
+    ),
     "emote_too_late": "{who}'s turn is over for this round.",
     "emote_blank": "That emote is empty.",
-    "emote_too_long": "An emote holds {most} characters, and that one has {length}.",
-    "may_not_write": "You may not write in this channel just now, so I cannot post your words or a name.",
-    "no_such_emote": "That is no emote of mine, or it has been taken down.",
+    "emote_too_long": "An emote can have up to {most} characters, and that one has {length}.",
+    "may_not_write": "You cannot send messages in this channel right now, so I cannot post text or a name for you.",
+    "no_such_emote": "That message is not an emote from a fight, or it has been deleted.",
     "emote_not_yours": "Only its writer, a GM or a moderator can change an emote.",
-    "mend_not_yours": "Only its writer can mend an emote.",
-    "mend_too_long": "That would need more messages than the emote has. Shorten it a little.",
+    "mend_not_yours": "Only its writer can edit an emote.",
+    "mend_too_long": "The new text does not fit in the emote's messages. Shorten it a little.",
     "emote_not_changed": (
         "Discord would not let me change that message, so nothing changed. Try again. If a moderator has to delete it, "
-        "take it down afterwards under More → Emotes, to get it out of the story."
+        "also delete it under More → Emotes, to remove it from the story."
     ),
-    "held_already": "The fight is held already.",
-    "not_held": "The fight is not held.",
-    "nothing_to_hold": "No turn is under way, so there is nothing to hold.",
+    "held_already": "The fight is already on hold.",
+    "not_held": "The fight is not on hold.",
+    "nothing_to_hold": "It is nobody's turn, so there is nothing to put on hold.",
     "already_open": "This channel has a fight already. See it with /status; its GM can end it with /encounter end.",
-    "next_not_yours": "Only a GM of this channel's last fight can start its next. /encounter start begins afresh.",
+    "next_not_yours": "Only a GM of this channel's last fight can continue it. Use /encounter start for a new one.",
     "next_too_soon": "This channel's fight is not over. End it first, with /encounter end.",
-    "wounds_without_party": "Wounds belong to a party. Add party:last, or use /encounter next.",
-    "no_earlier_fight": "You ran none of this channel's 20 fights before the present one.",
-    "over": "This encounter is over. Start another with /encounter start.",
-    "over_unless_undone": "This encounter is over. Start another with /encounter start, or the GM can /undo the end.",
+    "wounds_without_party": "The option “wounds” needs a party. Add party:last, or use /encounter next.",
+    "no_earlier_fight": "You were not a GM of any of this channel's 20 previous fights.",
+    "over": "This fight is over. Start another with /encounter start.",
+    "over_unless_undone": "This fight is over. Start another with /encounter start, or the GM can /undo the end.",
     "not_begun": "The fight has not begun. Wait for the GM to roll round 1 with /preroll.",
     "other_rules": "This fight uses the {rules:title} rules, which have no such command. {rules:pointer}",
     "not_in_a_server": "Fights take place in a server. Use this in one of its channels.",
     "old_command": "Your Discord shows an old version of that command. Restart the app, and try again.",
-    "old_encounter": "That button is from an earlier encounter, so nothing changed. /status has fresh ones.",
+    "old_encounter": "That button is from an earlier fight, so nothing changed. Use /status for the current buttons.",
     "pick_a_topic": "Pick a topic from {topics:all}.",
     # GMs
     "gm_only": "Only the GM and assistants can {action:gm_action}.",
@@ -122,16 +124,20 @@ _SHARED = {
     "too_many_gms": "A fight has up to {most} GMs. Remove one first.",
     "bot_as_gm": "A bot cannot run a fight. Pick a person.",
     # The self-test
-    "selftest_manager_only": "The self-test needs Manage Server. Ask a server manager to run it.",
+    "selftest_manager_only": "The self-test needs the Manage Server permission. Ask a server manager to run it.",
     "selftest_in_fight": "This channel has an open fight, and the self-test posts a lot. Run it in a spare channel.",
     "selftest_running": "A self-test is already running on this server. Try again in a minute.",
     # Settings
-    "manager_only": "Server settings need Manage Server. A GM can change one fight's with /encounter set.",
+    "manager_only": (
+        "Server settings need the Manage Server permission. A GM can change one fight's settings with /encounter set."
+    ),
     "setting_choice": "{name} must be {choices:or}.",
     "setting_range": "{name} must be from {lowest:,} to {highest:,}, not {value}.",
     "setting_range_or_off": "{name} must be from {lowest:,} to {highest:,}, or 0 for {name:zero}, not {value}.",
-    "reminder_too_late": "With skip:{skip} the turn passes before remind:{remind} comes. Make remind smaller, or 0.",
-    "settings_fixed": "{names} can only change before round 1. Set that in your next encounter.",
+    "reminder_too_late": (
+        "With skip:{skip} the turn is skipped before the reminder at remind:{remind}. Make remind smaller, or 0."
+    ),
+    "settings_fixed": "{names} can only change before round 1. Set that in your next fight.",
     "settings_unused": "The {rules:title} rules do not use {names:or}. Leave that out.",
     "settings_not_in_book": "The rulebook {book} does not use {names:or}. Leave that out.",
     "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then retarget it with /amend.",
@@ -141,14 +147,16 @@ _SHARED = {
     "out_of_range": "{what:Noun} must be from {lowest:,} to {highest:,}, not {value}.",
     "not_a_number": "{what:Noun} must be a whole number from {lowest:,} to {highest:,}, not {typed:quoted}.",
     "blank": "{what:Noun} cannot be blank. Type at least one letter.",
-    "too_long": "{what:Noun} holds up to {longest} characters, and {typed:quoted} has {length}. Shorten it.",
+    "too_long": "{what:Noun} can have up to {longest} characters, and {typed:quoted} has {length}. Shorten it.",
     "several_damage_types": "An attack has one damage type, not {typed:quoted}. Pick {kinds:or}.",
     "all_is_no_type": "An attack has one damage type, such as fire. “all” is for weak, resist and immune.",
-    "too_many_damage_types": "A list holds up to {most} damage types. Leave some out.",
-    "list_too_long": "A list holds up to {most:,} items. Name each once, or a numbered group by its stem.",
-    "dice_too_long": "Dice hold up to {longest} characters. Write something shorter, such as 2d6+3.",
-    "not_dice": "{typed:quoted} is not dice. Write them like d20, 2d6+3 or 4d6kh3.",
-    "not_one_roll": "{typed:quoted} is more than one roll and a label. Write one sum, like d20+2 climbing.",
+    "too_many_damage_types": "A list can have up to {most} damage types. Leave some out.",
+    "list_too_long": (
+        "A list can have up to {most:,} items. Name each once, or a whole numbered group without its numbers."
+    ),
+    "dice_too_long": "A dice roll can have up to {longest} characters. Write something shorter, such as 2d6+3.",
+    "not_dice": "{typed:quoted} is not a dice roll. Write it like d20, 2d6+3 or 4d6kh3.",
+    "not_one_roll": "{typed:quoted} looks like more than one roll. Write one roll and its label, like d20+2 climbing.",
     "too_many_dice": "Up to {most:,} dice can be rolled at once. Use fewer.",
     "not_a_die": "{typed:quoted} is not a die. Write it like d20, 2d6 or 1-999.",
     "not_a_stat": "{typed:quoted} is not a stat. Write them like attack=2, defence=-1, magic=d12, stealth=always 11.",
@@ -161,7 +169,7 @@ _SHARED = {
     "nobody_to_pick": "There is nobody to pick yet. Players can /join, and the GM can /combatant add.",
     "unknown_name": "Nobody here has that name. Pick from {candidates:or}.",
     "unknown_name_repeated": "Nobody here is called {typed:quoted}. Pick from {candidates:or}.",
-    "unknown_attack": "There is no attack {number} this round. The roll list has their numbers.",
+    "unknown_attack": "There is no attack {number} this round. Check the numbers in the round's list of rolls.",
     "not_yours": "{who} is not your character. Only its player or the GM can act for it.",
     "no_character": "You have no character in this fight. Press Join, or use /join.",
     "stat_sheet_waits": (
@@ -174,77 +182,90 @@ _SHARED = {
     "say_which_acts": "Say who acts, with the option “as”: {candidates:or}.",
     # The roster
     "nobody_to_add": "There is nobody to add. Give at least one name.",
-    "fight_full": "A fight holds up to {most} combatants. Remove some, or add fewer.",
+    "fight_full": "A fight can have up to {most} combatants. Remove some, or add fewer.",
     "too_many_left": (
-        "A round holds up to {most:,} combatants, with those who have left or changed sides. "
+        "A round can have up to {most:,} combatants, counting those who have left or changed sides. "
         "Roll the next round first, or /undo their removal."
     ),
     "too_many_attacks": (
-        "A fight holds up to {most} attacks a round, and that would make {count:,}. "
+        "A fight can have up to {most} attacks a round, and that would make {count:,}. "
         "The GM can give fewer attacks, or keep some combatants hidden until others fall."
     ),
-    "too_many_attacks_made": "A round holds up to {most} attacks, with the extra ones. The GM can roll the next.",
-    "too_much_text": "That is more text than a fight holds. Shorten names, traits or abilities, or add fewer.",
-    "too_much_own_text": "That is more text than one player's characters can hold. Use shorter names and sheets.",
-    "round_full": "This round holds as many changes as it can. Finish it, or the GM can /undo some or roll the next.",
+    "too_many_attacks_made": (
+        "A round can have up to {most} attacks, counting extra ones. The GM can roll the next round."
+    ),
+    "too_much_text": "That is too much text for one fight. Shorten names, traits or abilities, or add fewer.",
+    "too_much_own_text": "That is too much text for one player's characters. Use shorter names and sheets.",
+    "round_full": "This round has reached its limit of changes. Finish it, or the GM can /undo some or roll the next.",
     "too_many_seats": "One player can join with up to {most} characters.",
-    "second_character_late": "You are in this fight as {own}. It has begun, so only the GM can give you another.",
+    "second_character_late": (
+        "You are already in this fight as {own}. It has begun, so only the GM can give you another character."
+    ),
     "removed_by_gm": "The GM has removed your character from this fight.",
     "join_after_erasure": "A player of this fight has erased their data, so only a GM can add newcomers now.",
-    "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",
+    "joined_already": "You are already in this fight as {own}. For another character, use /join with a name.",
     "name_taken": "{who} is in this fight already. Remove or rename that one, or use another name.",
     "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
     "enemy_with_player": "{name} is the GM's enemy. Move it with side:players first, and then give it a player.",
     "side_needs_duel": "Players choose a side only in a duel. Leave out “side”, or ask the GM to set duel:on.",
     "needs_side": "Say which side you join, with the option “side”.",
     "claimed_on_other_side": "{who} is on the other side, and only the GM can change that. Join on that side.",
-    "duel_undecided": "{waiting:few} can still block the blow. Until then, only they or the GM can end the fight.",
+    "duel_undecided": "{waiting:few} can still block the hit. Until then, only they or the GM can end the fight.",
     "nothing_to_edit": "Say what to change, with an option such as health:3.",
     "forecast_has_rivals": "The forecast cannot give chances for a fight with characters on both sides.",
-    "roll_waits_for_block": "{who} can still block the blow. They, or a GM, can roll the next round.",
+    "roll_waits_for_block": "{who} can still block the hit. They, or a GM, can roll the next round.",
     "rivals_need_preroll": "Players on both sides need the pre-roll rules. Start a fight with rules:preroll for that.",
     "nobody_to_swap": "Those have been swapped or removed already, or have players. Use /combatant edit side instead.",
     "rename_one": "Only one combatant can be renamed at a time. Name just one.",
     "health_above_maximum": "{who}'s health must be from 0 to {most:,}, not {value}. To go higher, set max_health too.",
-    "health_below_0": "health is what {who} has left, from 0 to {most:,}. To take {loss} off, write health:{left}.",
-    "one_action": "Under the {rules:title} rules a character has one action a round. attacks is for enemies.",
+    "health_below_0": "“health” is what {who} has left, from 0 to {most:,}. To take {loss} off, write health:{left}.",
+    "one_action": (
+        "Under the {rules:title} rules a character has one action a round. The option “attacks” is for enemies."
+    ),
     "all_here_already": "{known}: in this fight already, so nothing changed.",
     "position_across_sides": "A position counts within one side. Move players and enemies separately.",
     # Turns
-    "old_button": "That button is from an earlier turn, so nothing changed. Now up: {turn}. /status has fresh buttons.",
+    "old_button": (
+        "That button is from an earlier turn, so nothing changed. Now up: {turn}. Use /status for the current buttons."
+    ),
     "old_button_between_turns": (
-        "That button is from an earlier turn, so nothing changed. It is nobody's turn. /status has fresh buttons."
+        "That button is from an earlier turn, so nothing changed. It is nobody's turn. "
+        "Use /status for the current buttons."
     ),
     "round_over": "The round is over. The GM rolls the next one with /preroll or Next round.",
     "not_your_turn": "It is not your turn. Now up: {turn}.{to_come:? You will be pinged for yours.}",
-    "part_done": "You owe nothing more this turn. It is waiting for {waiting:few}.",
-    "part_done_can_skip": "You owe nothing more this turn. It is waiting for {waiting:few}. Skip ends it for all.",
+    "part_done": "Your part of this turn is done. Still waiting for {waiting:few}.",
+    "part_done_can_skip": (
+        "Your part of this turn is done. Still waiting for {waiting:few}. Press Skip to end it for everyone."
+    ),
     "no_turn_this_round": "{who} has no turn until the next round.{other:? Pick someone else.}",
     "hidden_has_no_turn": "{who} is hidden, and so takes no turn. Reveal it with /combatant edit hidden:false.",
-    "cannot_take_turn": "{who} cannot take a turn now, and would be passed over.{other:? Pick someone else.}",
+    "cannot_take_turn": "{who} cannot take a turn now, and would be skipped.{other:? Pick someone else.}",
     "marked_already": "That has been done already. Press Status to see who is away.",
-    "away_already": "You are marked away already. Act, or use /away back:true.",
+    "away_already": "You are already marked away. To come back, take an action or use /away back:true.",
     "not_away": "You are not away.",
     "all_away": "Every character is away already.",
     "no_character_to_mark": "You have no character in this fight. Mark someone with /combatant edit away:true.",
     # Rounds
     "empty_fight": "Nobody is in this fight yet. Let players /join, and add enemies with /combatant add.",
     "round_not_over": (
-        "Round {round} is not over. Now up: {turn}. Finish it with /next, or cut it short with /preroll force:true."
+        "Round {round} is not over. Now up: {turn}. Finish it with /next, or end it early with /preroll force:true."
     ),
-    "draft_gone": "That draft has been changed or published, so nothing changed. /preroll review:true shows it anew.",
-    "draft_changed": "The draft has changed, so that did nothing. This is it now.",
+    "draft_gone": (
+        "That draft has been changed or published, so nothing changed. /preroll review:true shows the current one."
+    ),
+    "draft_changed": "The draft has changed, so that did nothing. Here is the current one.",
     "enemies_attack_players": "{who} is an enemy, and enemies attack the players' side. Pick a character.",
     # Acting
-    "no_action_yet": "There is no action to spend until the GM rolls round 1.",
+    "no_action_yet": "You cannot act until the GM rolls round 1.",
     "misses_already": "Attack {number} misses already.{tried:? Nothing was spent.}",
     "full_health": "{who} is at full health{tried:?, so nothing was spent}.{other:? Pick someone who is hurt.}",
     "pick_who_first": "Pick who attacks first.",
-    "stale_block": "That Block button is out of date, so no point was spent. This is how things stand now.",
+    "stale_block": "That Block button is out of date, so no point was spent. Here are the current choices.",
     "block_not_yours": "That Block is for someone else's character, so no point was spent. Here is what you can do.",
     "block_for_whom": "More than one character can block. Pick who does.",
-    "stale_choice": "That choice is out of date, so nothing changed. This is how things stand now.",
-    "needs_more": "That takes one more answer. Please try again.",
+    "stale_choice": "That choice is out of date, so nothing changed. Here are the current choices.",
+    "needs_more": "I need one more answer for that. Please try again.",
     "claimed_already": "Someone has claimed that character already. Press Join again.",
     "turn_moved_on": "The turn moved on just as you sent that, so nothing changed. Now up: {turn}.",
     "forecast_overtaken": "The players or enemies have changed since that forecast. Ask for a new one.",
@@ -252,21 +273,25 @@ _SHARED = {
     "sure_to_end_for_all": "This turn is still waiting for {waiting:few}. End it for all of them?",
     "sure_to_go_away": "This is someone else's turn, and only a GM can mark them away. Mark {own} away?",
     "sure_without_players": "Nobody has joined the players yet. Roll without them?",
-    "sure_of_last_chance": "{doomed:few} can still stop the blow and stand, with React. Going on ends that chance.",
+    "sure_of_last_chance": (
+        "{doomed:few} can still block the hit and stay standing, with React. If you go on, they lose that chance."
+    ),
     # Undo
-    "nothing_to_undo": "There is nothing to undo. To drop the whole fight, the GM can /encounter end.",
-    "undo_overtaken": "That is no longer the last step, so nothing changed. Press Undo again to see which is.",
+    "nothing_to_undo": "There is nothing to undo. To end the whole fight, the GM can use /encounter end.",
+    "undo_overtaken": (
+        "Something else has happened since, so nothing was undone. Press Undo again to see the last change."
+    ),
     "nothing_to_undo_yet": (
         "There is nothing to undo. To choose again between Rested and As they are, use /encounter end now, "
         "then Next fight: no wound is lost."
     ),
-    "undo_not_yours": "The last step was not yours.",
-    "undo_rolled": "That step rolled dice, so only the GM can undo it.",
+    "undo_not_yours": "The last change was not yours.",
+    "undo_rolled": "Dice were rolled for that, so only the GM can undo it.",
     # Parties
     "parties_in_fight": "Only the GM and assistants can use saved parties during a fight.",
     "no_parties": "This server has no saved party. Add combatants to a fight, then use /party save.",
     "unknown_party": "There is no party called {typed:quoted}. Pick from {names:or}.",
-    "party_secret": "{name} holds a GM's secrets. Whoever saved it can open it to all, with /party save shared:true.",
+    "party_secret": "{name} contains a GM's secrets. Whoever saved it can share it with /party save shared:true.",
     "no_last_party": "This channel has no earlier players. Start without a party, and let people Join.",
     "party_called_last": "The name “last” always means a channel's previous players. Pick another.",
     "nobody_to_save": "There is nobody to save. Add combatants first.",
@@ -279,10 +304,10 @@ _SHARED = {
         "One member keeps up to {most} parties on a server, counting any saved by members who have erased their data. "
         "You or a server manager can make room with /party delete."
     ),
-    "party_too_large": "That is more than a party holds. Save one side, or shorten its names and traits.",
+    "party_too_large": "That is too much for one party. Save one side, or shorten its names and traits.",
     "scene_too_large": (
-        "With all that has fired or left, that is more than a fight can start with: {cues} cues, {goals} goals and "
-        "{combatants} combatants. Add wounds:true to save it as it stands."
+        "Counting used cues and those who left, that is more than a fight can start with: {cues} cues, "
+        "{goals} goals and {combatants} combatants. Add wounds:true to save it as it is now."
     ),
     "party_gone": "That party has been deleted since, so nothing changed.",
     "party_rulebook_gone": (
@@ -293,9 +318,9 @@ _SHARED = {
     "party_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
     # Imports
     "file_or_text": "Give a file or a text, not both.",
-    "file_too_large": "A roster file holds up to 1 MB. Save just the roster's sheet as CSV, and import that.",
+    "file_too_large": "A roster file can be up to 1 MB. Save just the roster's sheet as CSV, and import that.",
     "draft_too_large": "That roster is too long to keep as a draft. Import it in parts.",
-    "file_not_given": "Discord would not give me that file, so nothing changed. Please try again.",
+    "file_not_given": "I could not download that file from Discord, so nothing changed. Please try again.",
     # The forecast
     "forecast_needs_players": (
         "A forecast needs players who are standing, and neither hidden nor away. "
@@ -354,11 +379,11 @@ WITH_RIVALS = {
     "own_side": "{who} is on the attacker's own side.{other:? Pick an opponent.}",
     "defeated_already": "{who} is defeated already.{other:? Pick another opponent.}",
     "enemies_attack_players": "{who} is on the attacker's own side. Pick a character on the other side.",
-    "protect_enemy": "{who} is on the other side. The target is whom you protect: pick an ally.",
-    "heal_enemy": "{who} is on the other side. A heal is for an ally.",
+    "protect_enemy": "{who} is on the other side. Pick the ally you want to protect.",
+    "heal_enemy": "{who} is on the other side. You can only heal an ally.",
     "enemy_on_goal": "{who} is on side B, and goals are side A's. /goal set changes the progress.",
     "cue_attacker": "In a cue only the GM's own combatants attack. For damage, write “NAME takes 2”.",
-    "amend_what": "Say what to amend: a numbered attack with “attack”, or else what a character did with “as”.",
+    "amend_what": "Say what to correct: a numbered attack with “attack”, or else what a character did with “as”.",
     "position_across_sides": "Characters and the GM's combatants have separate orders. Move them separately.",
     "round_over": "The round is over. Next round rolls the next one.",
 }
@@ -400,27 +425,27 @@ NOUNS = {
 GM_ACTIONS = {
     "accept_sheets": "accept a player's sheet",
     "add_combatants": "add combatants",
-    "amend": "amend an attack or a heal",
+    "amend": "correct an attack or a heal",
     "attack_own_side": "have someone attack their own side",
     "enter_round": "enter a round",
     "call_check": "call for a check",
     "deal_damage": "deal damage outside an attack",
     "restore_health": "restore health",
     "set_cues": "set cues",
-    "set_effects": "put effects on or take them off",
+    "set_effects": "add or remove effects",
     "set_goals": "set goals",
     "call_rest": "call a rest",
-    "change_settings": "change the encounter's settings",
+    "change_settings": "change the fight's settings",
     "change_sheet_late": "change a sheet once the fight has begun",
     "edit_beyond_sheet": "change more of a character than its bonus, damage, stats, role and abilities",
     "edit_combatants": "edit combatants",
-    "end_encounter": "end the encounter",
+    "end_encounter": "end the fight",
     "export": "export a fight",
     "follow_game": "follow a game",
     "forecast": "see a forecast",
     "game_chat": "get the lines for game chat",
     "give_turn": "give the turn to someone",
-    "hold": "hold or resume the fight",
+    "hold": "put the fight on hold or resume it",
     "narrate": "narrate",
     "import_roster": "import a roster",
     "mark_away": "mark someone else away",

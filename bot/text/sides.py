@@ -55,7 +55,7 @@ def victory(view: FightView, fallen: Side) -> Line:
         who = listed((name(view, each) for each in blockers), MOST_NAMED, "or")
         otherwise = outcome if winners(view, fallen) else outcome.lower()
         return Line("Not decided yet.", f"Without a block by {who}, {otherwise}", "⏳", end=True)
-    hint = f"{'Anyone in the fight can end it' if view.is_duel else 'The GM can end the fight'}, or play on."
+    hint = f"{'Anyone in the fight can end it' if view.is_duel else 'The GM can end the fight'}, or keep playing."
     return Line(outcome, icon="🏁", hint=hint, end=True)
 
 

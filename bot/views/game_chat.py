@@ -97,7 +97,7 @@ def _news(step: SeenStep, short: bool) -> list[ChatEntry]:
         return entries
     who = "The GM" if step.actor in step.view.gms else step.view.maker
     undone = summary_of(step.undone.events, with_chat_names(step.undone.view, short=short)).removesuffix(".")
-    return [ChatEntry(f"{who} took back the last step" + (f": {undone}" if undone else "")), *entries]
+    return [ChatEntry(f"{who} undid the last change" + (f": {undone}" if undone else "")), *entries]
 
 
 def _entries(step: SeenStep, short: bool) -> list[ChatEntry]:

@@ -155,7 +155,7 @@ async def test_limits_of_one_sheet(guild, text, reason):
 async def test_abilities_count_towards_a_fights_text(guild):
     await guild.start()
     adding = guild.run("gm", "combatant add", name="Rat", count=500, abilities=longest("a"))
-    assert "more text than a fight holds" in await guild.refused(adding)
+    assert "too much text for one fight" in await guild.refused(adding)
     assert (await guild.run("gm", "combatant add", name="Rat", count=500, attacks=0, abilities=STEP)).posts
 
 
@@ -164,7 +164,7 @@ async def test_a_roster_is_refused_at_the_line_that_passes_the_limit(guild):
     cell = longest("a").replace('"', '""')
     rows = "".join(f'Rat {number},"{cell}"\n' for number in range(1, 101))
     importing = guild.run("gm", "combatant import", file=("a.csv", f"Name,Abilities\n{rows}".encode()))
-    assert "Line 62: That is more text than a fight holds" in await guild.refused(importing)
+    assert "Line 62: That is too much text for one fight" in await guild.refused(importing)
 
 
 async def test_abilities_never_ping_link_or_format(guild):

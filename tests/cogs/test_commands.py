@@ -17,7 +17,11 @@ async def test_every_option_of_add_and_edit_arrives(guild):
         ["enemies", 9, True, 2, "fire", ["silver", "sun"], ["ice"], ["poison"]]
     )
     seen = await guild.run("gm", "combatant edit", name="Imp", hidden=False, target="Bo", weak="none")
-    assert "Imp 1 appears!" in seen.public and "hunts Bo" not in seen.public and "hunts Bo" in seen.private
+    assert (
+        "Imp 1 appears!" in seen.public
+        and "always attacks Bo" not in seen.public
+        and "always attacks Bo" in seen.private
+    )
     changes = {"health": 5, "max_health": 6, "points": 3, "away": True}
     await guild.run("gm", "combatant edit", name="bo", rename="Bob", player="cy", position=1, **changes)
     bob = (await guild.export())["combatants"][0]

@@ -85,7 +85,7 @@ async def test_a_target_that_earlier_plans_fell_is_refused_as_such(guild):
     await rolled(guild, WOLF | {"health": 1}, rolls="Ana=4, Bo=12, Cy=12")
     await guild.run("bo", "plan", action="attack", target="Wolf")
     refusal = await guild.refused(guild.run("cy", "plan", action="attack", target="Wolf", emote="Cy strikes."))
-    assert "By your turn, with what comes before it: Wolf is defeated" in refusal and "text is kept" in refusal
+    assert "By the time your turn comes: Wolf is defeated" in refusal and "text is kept" in refusal
 
 
 async def test_a_changed_outcome_waits_says_why_in_private_and_can_be_accepted(guild):

@@ -44,7 +44,7 @@ async def test_each_turn_has_its_own_timer_and_a_pause_has_none(guild):
 async def test_a_player_steps_away_and_comes_back_by_a_tap_or_by_acting(guild):
     await skirmish(guild)
     notice = (await guild.more("ana", "I'm away")).card
-    assert notice.text == "🚪 Ana: away. Passed over until they act or press Back."
+    assert notice.text == "🚪 Ana: away. Their turns are skipped until they act or press Back."
     assert "You are not away" in await guild.refused(guild.press("bo", "Back", notice))
     assert (await guild.press("gm", "Done")).pinged == {"bo", "cy"}
     assert (await guild.press("ana", "Back", notice)).public == "👋 Ana: back."
@@ -81,7 +81,7 @@ async def test_in_a_shared_turn_the_gm_ends_one_part_and_marks_one_away(guild):
     await guild.run("gm", "preroll")
     result = (await guild.run("gm", "attack", target="Wolf", as_="Ana")).card
     assert "Ana: done. Waiting for Bo, Cy and Gus." in (await guild.press("gm", "Done", result)).public
-    assert "Skip ends it for all" in await guild.refused(guild.press("gm", "Done", result))
+    assert "Press Skip to end it" in await guild.refused(guild.press("gm", "Done", result))
     assert "Cy: done." in (await guild.press("cy", "Done", result)).public
     menu = (await guild.more("gm", "Away")).panel
     notice = (await guild.pick("gm", "Mark away", "Bo", on=menu)).card

@@ -103,7 +103,7 @@ async def test_an_ordinary_turn_before_a_planned_one_is_one_message(guild):
 
 
 @pytest.mark.parametrize(
-    ("does", "said"), [("no action", "loses their turn to Curse"), ("take 1 a round", "falls as their turn starts")]
+    ("does", "said"), [("no action", "lose their turn to Curse"), ("take 1 a round", "down as their turn starts")]
 )
 async def test_plan_says_why_there_is_no_turn(guild, does, said):
     await rolled(guild, frail=True)

@@ -49,7 +49,7 @@ async def test_the_channel_learns_nothing_of_a_cue_or_of_its_undoing(guild):
         assert {message.reader for message in seen.messages} == {"gm"}
         assert told in seen.private and "`" not in seen.private
     assert len(guild.readable) == readable
-    assert "took back" not in (await guild.run("gm", "next")).private
+    assert "undid" not in (await guild.run("gm", "next")).private
     assert "GM" in await guild.refused(guild.run("ana", "cue list"))
 
 
@@ -247,7 +247,7 @@ async def test_undoing_a_reveal_says_that_they_are_gone_but_not_who(guild):
     await guild.run("gm", "cue add", when="Ogre at half", then="reveal Bat")
     assert "Bat appears" in (await guild.run("gm", "damage", target="Ogre", amount="2")).public
     said = (await guild.run("gm", "undo")).public
-    assert "out of sight again" in said and "Bat" not in said
+    assert "is hidden again" in said and "Bat" not in said
 
 
 async def test_cues_that_would_touch_too_many_are_refused_and_so_is_a_crowd_for_them(guild):

@@ -247,7 +247,7 @@ async def test_a_table_without_secrets_is_answered_in_public_as_ever(guild):
     seen = await guild.run("gm", "combatant edit", name="Wolf", health=2)
     assert not seen.private and guild.readable[-1][1] == "combatant edit"
     seen = await guild.run("gm", "combatant edit", name="Wolf", target="Ana")
-    assert (seen.public, seen.private, len(guild.readable)) == ("", "✏️ Wolf: hunts Ana", 4)
+    assert (seen.public, seen.private, len(guild.readable)) == ("", "✏️ Wolf: always attacks Ana", 4)
 
 
 async def test_a_discreet_commands_news_still_pings_and_survives_a_closed_channel(guild):

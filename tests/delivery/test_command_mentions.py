@@ -123,7 +123,7 @@ async def test_members_text_is_never_a_mention(guild):
     await guild.run("ana", "status")
     assert "Try /status, or </status:1>." in [message.text for message in guild.log]
     assert not [message for message in guild.log[before:] if "status" in mentioned(message)]
-    assert "You are in this fight as /status." in refusal.text
+    assert "You are already in this fight as /status." in refusal.text
     assert mentioned(refusal) == ["join"]
 
 

@@ -76,7 +76,7 @@ async def test_an_ended_fight_can_be_read_and_reopened_but_not_played(venue):
     await venue.play(End())
     await venue.restart()
     assert (await venue.latest()).fight.ended
-    with refused("This encounter is over"):
+    with refused("This fight is over"):
         await venue.play(EndTurn())
     await venue.undo()
     await venue.restart()
@@ -89,9 +89,9 @@ async def test_the_next_fight_replaces_the_last_and_its_buttons(venue):
     old = await venue.wolf_fight()
     await venue.play(End())
     await venue.start(by=ANA)
-    with refused("from an earlier encounter"):
+    with refused("from an earlier fight"):
         await venue.play(JoinFight(None, "Bryn"), BO, encounter=old.encounter.id)
-    with refused("from an earlier encounter"):
+    with refused("from an earlier fight"):
         await venue.undo(encounter=old.encounter.id)
     with refused("nothing to undo"):
         await venue.undo(ANA)
@@ -213,8 +213,8 @@ async def test_a_restart_returns_the_unannounced_steps_in_order(venue):
     unposted = [(step.encounter.id, summary(step)) for step in await venue.restart()]
     assert unposted == [
         (old.encounter.id, "Rolled round 1."),
-        (old.encounter.id, "Ended the encounter."),
-        (new.encounter.id, "Started the encounter."),
+        (old.encounter.id, "Ended the fight."),
+        (new.encounter.id, "Started the fight."),
     ]
 
 
@@ -230,7 +230,7 @@ async def test_a_fight_in_a_newer_format_is_refused_and_holds_up_no_other(venue)
 async def test_one_member_can_open_only_so_many_fights_on_a_server_even_at_once(venue):
     results = await together(*(venue.start(channel=CHANNEL + n) for n in range(MOST_OPEN + 2)))
     assert [explain(each) for each in results if isinstance(each, Refusal)] == [
-        "You have 50 fights open on this server, which is the most. End one with /encounter end."
+        "You have 50 fights open on this server, which is the limit. End one with /encounter end."
     ] * 2
     assert await venue.start(by=ANA, channel=CHANNEL - 1)
     await venue.play(End())

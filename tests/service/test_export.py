@@ -59,7 +59,7 @@ async def test_the_log_says_who_and_when_and_marks_set_dice_and_undone_steps(ven
     log = await venue.log()
     assert log.startswith("The Ford (pre-roll rules). Times are UTC.\n")
     assert [line for line in log.splitlines() if line.startswith("Step")] == [
-        f"Step 1, 2027-01-15 12:00:00, Mira ({GM}): Started the encounter.",
+        f"Step 1, 2027-01-15 12:00:00, Mira ({GM}): Started the fight.",
         f"Step 2, 2027-01-15 12:00:00, Mira ({GM}): Added Ana, Bo and Wolf.",
         f"Step 3, 2027-01-15 12:00:00, Mira ({GM}): Rolled round 1. [dice set by the GM]",
         "Step 4, 2027-01-15 12:01:00, timer: Moving on from the enemies after 1 minute.",

@@ -169,7 +169,7 @@ async def test_a_pack_is_refused_to_others_until_it_is_shared_and_closes_when_sa
     await save(venue, "Pack", Side.ENEMIES, shared=True)
     assert await inside(venue, "Pack", ANA, channel=ELSEWHERE) == ["Wolf"]
     await save(venue, "Pack", Side.ENEMIES)
-    with refused("holds a GM's secrets"):
+    with refused("contains a GM's secrets"):
         await inside(venue, "Pack", ANA, channel=ELSEWHERE)
 
 
@@ -206,7 +206,7 @@ async def test_an_assistants_access_ends_with_the_fight_but_its_starter_keeps_wh
     await save(venue, "Copy", Side.ENEMIES, by=BO)
     await venue.play(End())
     assert await inside(venue, "Copy", GM) == ["Wolf"]
-    with refused("holds a GM's secrets"):
+    with refused("contains a GM's secrets"):
         await inside(venue, "Pack", BO)
 
 

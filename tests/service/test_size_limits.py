@@ -85,11 +85,11 @@ async def test_no_texts_and_no_round_make_a_step_too_large(venue, field, enemies
         CombatantSpec(f"H{n}", owner=dice.randrange(10**17, 10**18), health=dice.randint(9, 9999)) for n in range(350)
     ]
     await venue.play(Add([*heroes, CombatantSpec("Rat", count=30, attacks=20)]))
-    with refused("than a fight holds"):
+    with refused("too much text for one fight"):
         for who in range(380, 0, -1):
             await venue.play(Edit(who, **{field.replace("name", "rename"): noise(dice, 32)}))
     await venue.play(RollRound())
-    with refused("as many changes as it can"):
+    with refused("its limit of changes"):
         for _ in range(50):
             await venue.play(Edit(tuple(dice.sample(range(1, 351), 300)), max_health=dice.randint(9, 99_999)))
     await venue.play(EndTurn())
@@ -103,7 +103,7 @@ async def test_a_full_round_still_takes_actions_but_no_more_areas(venue):
     await venue.start("d20", order="free")
     await venue.play(Add([CombatantSpec("Hero", Side.PLAYERS, count=10), CombatantSpec("Rat", count=490, health=999)]))
     await venue.play(RollRound("players=20, enemies=1"))
-    with refused("as many changes as it can"):
+    with refused("its limit of changes"):
         for who in range(1, 10):
             await venue.play(Area("Rat", "1d4", Save.BREATH, 10, actor=who))
     await venue.play(Act("waits", 10))
@@ -121,7 +121,7 @@ async def test_a_fight_past_the_limits_does_all_but_grow(venue, excess):
     with as_version_1():
         await venue.play(Add([CombatantSpec("Ana", owner=ANA, health=9999), *rats]))
     await venue.restart()
-    with refused("A fight holds up to 600" if excess == "attacks" else "more text"):
+    with refused("A fight can have up to 600" if excess == "attacks" else "more text"):
         await venue.play(Add([CombatantSpec("Wolf")]))
     for move in (RollRound(), Strike("Rat 1", "Ana"), EndTurn(), EndTurn(), RollRound(), Edit("Ana", health=5)):
         await venue.play(move)
@@ -174,7 +174,7 @@ async def test_a_party_and_a_draft_have_a_size(venue):
         await imports.keep(venue.caller(), Roster(recruits))
     with as_version_1():
         await venue.play(Add(recruits))
-    with refused("more than a party holds"):
+    with refused("too much for one party"):
         await venue.parties.save(venue.caller(), "Noise", None)
 
 

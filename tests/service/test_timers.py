@@ -26,7 +26,7 @@ async def test_one_reminder_and_then_a_skip_that_spends_nothing(venue):
         await venue.wait(seconds)
     assert fired(venue) == [
         (120, "Reminded Ana."),
-        (300, "Moving on from Ana after 5 minutes. An unused action stays open until the next round."),
+        (300, "Moving on from Ana after 5 minutes. An unused action can still be used until the next round."),
     ]
     step = await venue.latest()
     assert [(each.actor, reminds(each)) for each in venue.timed] == [(None, True), (None, False)]

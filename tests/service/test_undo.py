@@ -54,7 +54,7 @@ async def test_a_player_undoes_only_their_own_last_step(venue):
     step = await venue.undo(ANA)
     assert (health(step)["Wolf"], named(step, "Ana").acted) == (4, False)
     assert said(step).splitlines() == [
-        "Ash took back the last step. Undone: Ana hits Wolf.",
+        "Ash undid the last change. Undone: Ana hits Wolf.",
         "Ana: ♥♥♥♡ · 🛡️1 · 🎲14",
         "Wolf: ♥♥♥♥",
         "Ana can choose again.",
@@ -84,11 +84,11 @@ async def test_a_confirmed_undo_takes_back_only_the_step_it_showed(venue):
     await venue.play(EndTurn())
     shown = await venue.fights.undoable(venue.caller())
     await venue.play(Strike("Wolf"), ANA)
-    with refused("no longer the last step"):
+    with refused("Something else has happened since"):
         await venue.undo(expected=shown.number)
     await venue.undo()
     assert turn(await venue.undo(expected=shown.number)) == "the enemies"
-    with refused("no longer the last step"):
+    with refused("Something else has happened since"):
         await venue.undo(expected=shown.number)
 
 
@@ -178,7 +178,7 @@ async def test_the_notice_names_nobody_who_is_hidden(venue):
     await venue.start(party=WOLF_FIGHT)
     await venue.play(Add([CombatantSpec("Lurker", hidden=True)]))
     await venue.play(Edit("Lurker", hidden=False))
-    for more in ("\nWhoever appeared with that step is out of sight again.", ""):
+    for more in ("\nAnyone that change revealed is hidden again.", ""):
         step = await venue.undo()
-        assert said(step).strip() == f"Mira took back the last step.{more}"
+        assert said(step).strip() == f"Mira undid the last change.{more}"
         assert "Lurker" in said(step, gm=True)

@@ -85,8 +85,8 @@ def test_whatever_a_refusal_is_to_name_has_words(functions, place, words):
 
 def test_in_a_fight_without_a_gm_nobody_is_told_to_ask_one():
     assert GM_ADVICE.keys() <= TEMPLATES.keys()
-    assert explain(Refusal("undo_not_yours")) == "The last step was not yours. Ask the GM to /undo it."
-    assert explain(Refusal("undo_not_yours"), no_gm=True) == f"The last step was not yours. {NO_GM}"
+    assert explain(Refusal("undo_not_yours")) == "The last change was not yours. Ask the GM to /undo it."
+    assert explain(Refusal("undo_not_yours"), no_gm=True) == f"The last change was not yours. {NO_GM}"
     assert NO_GM not in explain(Refusal("gm_role"), no_gm=True)
 
 

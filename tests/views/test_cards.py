@@ -23,7 +23,7 @@ async def test_the_roll_list_has_every_die_and_the_enemies_card_only_what_to_nar
         "@gm The enemies' turn. Narrate this with Write, or post it yourself and press Done.",
         "🩸 Ana is hit by Wolf for 2 (1 + 1 natural 20). ♥♥♡♡",
         "💨 Missed: Wolf → Ana; Wolf → Bo, on 16 (set by the GM), halved by Bo = 8",
-        "🛡️ Bo's readied point fires on attack 3: no Defense Point left. @bo",
+        "🛡️ Bo's readied Defense Point is used on attack 3: no Defense Point left. @bo",
         "Next: Ana @ana, then Bo.",
     ]
     assert card.pings == {"gm", "ana", "bo"}
@@ -111,7 +111,7 @@ async def test_a_button_of_an_earlier_fight_does_nothing(guild):
     card = await anas_turn(guild)
     await guild.run("gm", "encounter end")
     for label in ("Done", "Act", "React", "More"):
-        assert "This encounter is over" in await guild.refused(guild.press("gm", label, card))
+        assert "This fight is over" in await guild.refused(guild.press("gm", label, card))
     await guild.run("gm", "encounter start", party="last")
     for label in card.buttons:
         assert "earlier encounter" in await guild.refused(guild.press("gm", label, card))
@@ -122,7 +122,7 @@ async def test_joining_late_rolls_at_once_and_pings_no_turn_again(guild):
     guild.dice(11)
     seen = await guild.press("Di", "Join", rolls)
     assert (seen.public, seen.pinged) == ("🙋 Di joins the players: ♥♥♥♥ @Di\n✅ Di 11: hit", set())
-    assert "You are in this fight as Di" in await guild.refused(guild.press("Di", "Join", rolls))
+    assert "You are already in this fight as Di" in await guild.refused(guild.press("Di", "Join", rolls))
     for options in ({"name": "Cy", "position": 1}, {"name": "Wolf", "health": 2}, {"name": "Ana", "rename": "Anna"}):
         assert (await guild.run("gm", "combatant edit", **options)).pinged == set()
 
@@ -146,9 +146,9 @@ async def test_only_the_gm_skips_and_undo_asks_first(guild):
     question = (await guild.more("gm", "Undo")).panel
     assert question.text == "↩️ Take this back? Skipped Ana."
     seen = await guild.press("gm", "Undo it", question)
-    assert seen.public.startswith("↩️ gm took back the last step. Undone: Skipped Ana.\n@ana You're up")
+    assert seen.public.startswith("↩️ gm undid the last change. Undone: Skipped Ana.\n@ana You're up")
     assert seen.pinged == {"ana", "bo"}
-    assert "no longer the last step" in await guild.refused(guild.press("gm", "Undo it", question))
+    assert "Something else has happened since" in await guild.refused(guild.press("gm", "Undo it", question))
     assert "earlier turn" in await guild.refused(guild.press("ana", "Done", card))
     assert (await guild.press("ana", "Done", seen.card)).pinged == {"bo", "cy"}
 

@@ -48,7 +48,7 @@ async def test_passive_and_readied_guards_before_round_1(guild):
     await guild.press("bo", "React")
     assert "Bo wards Ana and Bo." in (await guild.pick("bo", "Passive ward", "Ana", "Bo")).public
     assert "Bo stands guard over Cy." in (await guild.pick("bo", "Passive defence", "Cy")).public
-    assert "Bo stands ready to defend Cy." in (await guild.pick("bo", "Ready your point to defend", "Cy")).public
+    assert "Bo is ready to defend Cy." in (await guild.pick("bo", "Ready your point to defend", "Cy")).public
     assert "Bo ♥♥♥♥ · 🛡️1 · ready to defend Cy · wards Ana and Bo · guards Cy" in guild.board.text
     await guild.run("gm", "preroll", rolls="Wolf=14>Ana, Wolf=18>Cy")
     assert [(a["taken_by"], a["final"]) for a in (await guild.export())["attacks"]] == [("Ana", 9), ("Bo", 9)]

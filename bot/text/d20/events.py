@@ -423,7 +423,7 @@ def _(event: events.Rested, view: FightView) -> list[Line]:
 
 
 def _sweep_headline(event: Swept, view: FightView) -> str:
-    return f"{name(view, event.attacker)} strikes at them all"
+    return f"{name(view, event.attacker)} attacks everyone"
 
 
 def _sweep_target(attack: Attacked, view: FightView) -> str:

@@ -38,7 +38,7 @@ registry.not_in_chat(events.SheetWritten, events.TargetSet)
 registry.summarize_by_head(events.StoodReady, events.Covered, events.Warded)
 registry.summarize_by_line(events.Guarded)
 summarize(events.Improvised, lambda event, view: f"{name(view, event.who)} used their action.")
-summarize(events.AttackAmended, lambda event, view: f"Amended attack {event.number}.")
+summarize(events.AttackAmended, lambda event, view: f"Corrected attack {event.number}.")
 
 # Rolls and enemy attacks
 
@@ -83,7 +83,7 @@ def _second(event: events.Rolled) -> str:
 
 
 def barred(event: events.Rolled) -> str:
-    return f": Attack is barred by {event.barred_by}" if event.barred_by else ""
+    return f": Attack is prevented by {event.barred_by}" if event.barred_by else ""
 
 
 def own_roll(event: events.Rolled, article: str = "") -> str:
@@ -100,7 +100,7 @@ def _roll(event: events.Rolled) -> str:
     if event.away:
         return f"{roll}, away"
     if event.falls_first:
-        return f"{roll}, but as things stand will be down by their turn"
+        return f"{roll}, but will be down by their turn unless something changes"
     if event.lost_to and event.state is State.UP:
         return f"{event.roll}, but loses the turn to {event.lost_to}"
     if event.state is State.DOWN:
@@ -113,8 +113,8 @@ def _(attack: AttackReport, view: FightView) -> list[Line]:
     instead = f" (for {name(view, attack.target)})" if attack.taken_by != attack.target else ""
     head = f"{attack.number}. {name(view, attack.attacker)} → {name(view, attack.taken_by)}{instead}"
     if attack.doomed:
-        why = "cannot attack" if view[attack.attacker].up else "is out"
-        return [Line(head, f"will not land, since its attacker {why}.", "🚫", attack=attack.number)]
+        why = "cannot attack" if view[attack.attacker].up else "is down"
+        return [Line(head, f"will not happen, because the attacker {why}.", "🚫", attack=attack.number)]
     detail = f"{arithmetic(attack, view)}: {verb(attack)}{for_damage(attack, view)}{other_outcomes(attack, view)}"
     hurts = hits(attack) and bool(attack.damage or attack.outcomes)
     icon, blockable = _ATTACK_ICONS[attack.verdict if hurts else Verdict.MISS], hurts and attack.verdict is Verdict.HIT
@@ -157,20 +157,20 @@ def _(event: events.AttackAdded, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.GuardLost, view: FightView) -> list[Line]:
     whom = name_or_self(view, event.target, event.by)
-    return [Line(f"{name(view, event.by)} does not get to guard {whom}:", "the fumble has used their action.", "🚫")]
+    return [Line(f"{name(view, event.by)} cannot guard {whom}:", "the fumble used up their action.", "🚫")]
 
 
 @lines.register
 def _(event: events.Cancelled, view: FightView) -> list[Line]:
     attacker, taker = name(view, event.attacker), name(view, event.taken_by)
     why = {
-        Cause.ATTACKER_OUT: "its attacker is out",
+        Cause.ATTACKER_OUT: "the attacker is down",
         Cause.ATTACKER_LEFT: f"{attacker} has left",
         Cause.BARRED: f"{attacker} cannot attack",
         Cause.TARGET_LEFT: f"{taker} has left",
         Cause.CHANGED_SIDES: "they are on the same side now",
-        Cause.CUT_SHORT: "the round was cut short",
-        Cause.GM: "the GM's call",
+        Cause.CUT_SHORT: "the round was ended early",
+        Cause.GM: "the GM's decision",
     }[event.cause]
     return [Line(f"{event.number}. {attacker} → {taker}", f"is cancelled: {why}.", "🚫")]
 
@@ -214,19 +214,25 @@ def _(event: events.Guarded, view: FightView) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.StoodReady, view: FightView) -> list[Line]:
-    head = f"{name(view, event.by)} stands ready to {event.manner} {name_or_self(view, event.target, event.by)}."
+    head = f"{name(view, event.by)} is ready to {event.manner} {name_or_self(view, event.target, event.by)}."
     return [Line(head, "The Defense Point is spent when the next hit comes.", "🛡️")]
 
 
 @lines.register
 def _(event: events.PointFired, view: FightView) -> list[Line]:
     detail = f"on attack {event.attack}: {roll_text.points_left(event.points_left)}."
-    return [Line(f"{name(view, event.by)}'s readied point fires", detail, "🛡️", players_of(view, event.by))]
+    return [Line(f"{name(view, event.by)}'s readied Defense Point is used", detail, "🛡️", players_of(view, event.by))]
 
 
 @lines.register
 def _(event: events.Covered, view: FightView) -> list[Line]:
-    return [Line(f"{name(view, event.by)} stands guard over {name(view, event.target)}.", "It changes no roll.", "🛡️")]
+    return [
+        Line(
+            f"{name(view, event.by)} stands guard over {name(view, event.target)}.",
+            "This does not change any roll.",
+            "🛡️",
+        )
+    ]
 
 
 @lines.register
@@ -241,7 +247,7 @@ def _(event: events.Warded, view: FightView) -> list[Line]:
 def _(event: events.Refunded, view: FightView) -> list[Line]:
     head = f"{name(view, event.who)} gets their {'Defense Point' if event.how is Payment.POINT else 'action'} back."
     if event.how is Payment.ACTION and view.has_offer(event.who, Panel.ACT):
-        hint = "Press Act to use it, until the next round is rolled."
+        hint = "Press Act to use it before the next round is rolled."
         return [Line(head, "", "↩️", players_of(view, event.who), hint=hint, act=True)]
     return [Line(head, "It is readied again." if event.readied else "", "↩️", players_of(view, event.who))]
 
@@ -263,7 +269,7 @@ def _(event: events.PointsGiven, view: FightView) -> list[ChatEntry]:
 def _(event: events.TargetSet, view: FightView) -> list[Line]:
     if event.target is None:
         return []
-    detail = "no standing target" if event.target == NOBODY else mass_attacks.standing_target(event.target, view)
+    detail = "no fixed target" if event.target == NOBODY else mass_attacks.standing_target(event.target, view)
     return [Line(f"{name(view, event.who)}:", detail, "✏️")]
 
 
@@ -273,7 +279,9 @@ def _(event: events.AttackAmended, view: FightView) -> list[Line]:
     detail = f"It was {rolled} at {name(view, event.was_on)}." if view[event.was_on].name else ""
     if event.damage_dropped:
         detail += " It no longer has a set damage."
-    return [Line(f"The GM amends attack {event.number}.", detail, "✏️", players_of(view, event.was_on, event.taken_by))]
+    return [
+        Line(f"The GM corrects attack {event.number}.", detail, "✏️", players_of(view, event.was_on, event.taken_by))
+    ]
 
 
 @summary.register
@@ -298,16 +306,16 @@ def _decision_name(event: events.DecisionAmended) -> str:
 def _(event: events.DecisionDropped, view: FightView) -> list[Line]:
     who, target = name(view, event.by), name_or_self(view, event.target, event.by)
     if event.why is DropReason.NO_FUMBLE:
-        return [Line(f"{who}'s fumble comes off.", "That roll is no fumble now.", "🚫")]
+        return [Line(f"{who}'s fumble is undone.", "That roll is no longer a fumble.", "🚫")]
     why = {
-        DropReason.RETARGETED: "The attack falls on someone else.",
+        DropReason.RETARGETED: "The attack now targets someone else.",
         DropReason.UNNEEDED: "It is not needed any more.",
-        DropReason.UNBLOCKABLE: "Nothing blocks that natural roll.",
+        DropReason.UNBLOCKABLE: "That natural roll cannot be blocked.",
         DropReason.UNHURT: f"{name(view, event.target)} would have been at full health.",
         DropReason.UNCONSCIOUS: f"{who} would have been unconscious.",
         DropReason.UNPAID: f"{who} would have had nothing left to pay for it with.",
     }[event.why]
-    return [Line(f"{who}'s {_DECISION_NAMES[event.kind]} on {target} comes off.", why, "🚫")]
+    return [Line(f"{who}'s {_DECISION_NAMES[event.kind]} on {target} is undone.", why, "🚫")]
 
 
 _DECISION_NAMES = {
@@ -323,7 +331,7 @@ _DECISION_NAMES = {
 def _(event: events.ConflictsKept, view: FightView) -> list[Line]:
     if not event.conflicts:
         return []
-    parts = [Line("These later steps stand,", "since they have been told:", "⚠️")]
+    parts = [Line("These later results are kept,", "because they were already posted:", "⚠️")]
     for decision in event.conflicts:
         who, hint = name(view, decision.who), ""
         if decision.why is ConflictKind.HEALTH_SET:
@@ -331,10 +339,10 @@ def _(event: events.ConflictsKept, view: FightView) -> list[Line]:
         elif decision.why is ConflictKind.UNAFFORDABLE:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now costs more than {who} had left."
         elif decision.why is ConflictKind.NO_ACTION:
-            detail = f"{who}'s second {_DECISION_NAMES[decision.kind]} now comes after an action that gives no other."
+            detail = f"{who}'s second {_DECISION_NAMES[decision.kind]} now follows an action that gives no second one."
         elif decision.why is ConflictKind.TARGET_OUT:
-            detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now finds its target defeated already."
-            hint = f"/amend as:{literal(who)} can give it another."
+            detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now targets someone who is already defeated."
+            hint = f"/amend as:{literal(who)} can change the target."
         else:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now comes while {who} is down."
         parts.append(Line(detail=detail, icon="•", hint=hint))

@@ -22,12 +22,12 @@ _MOST_HEALTH_BARS = 12  # with more, health is left to the status board
 
 
 def standing_target(target: int, view: FightView) -> str:
-    return "attacks everyone" if target == EVERYONE else f"hunts {name(view, target)}"
+    return "attacks everyone" if target == EVERYONE else f"always attacks {name(view, target)}"
 
 
 def result(attack: AttackReport, view: FightView) -> str:
     if attack.doomed:
-        return "will not land"
+        return "will not happen"
     own = [each for each in attack.outcomes if each.who == attack.taken_by]
     rest = f", and they {outcome_text.clauses(own, view, plain=True)}" if own else ""
     damage = outcome_text.damage_sum(attack.terms, view) if attack.terms and not attack.damage else attack.damage
@@ -50,7 +50,7 @@ def grouped(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = Fa
     numbers = f"attacks {first.number} to {attacks[-1].number}" if len(attacks) > 1 else f"attack {first.number}"
     whose = ", each rolling in defence" if first.reading.defence else ""
     detail = f"· {numbers}{whose}{given(any(attack.given for attack in attacks))}"
-    found = [Line(f"{name(view, first.attacker)} strikes at them all", detail, "🌪️", attack=first.number)]
+    found = [Line(f"{name(view, first.attacker)} attacks everyone", detail, "🌪️", attack=first.number)]
     for outcome, group in by_result.items():
         hit = hits(group[0]) and not group[0].doomed
         pinged = players_of(view, *(each.taken_by for each in group)) if hit and ping else ()

@@ -12,29 +12,31 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
     "attacks": lambda attacks: listed((f"{n} ({name_of(by)}, {final})" for n, by, final in attacks), last="or"),
 }
 
-_OTHER_GUARDS = "{act:? Press Act to see the open ones.}{react:? Press React to see the open ones.}"
+_OTHER_GUARDS = "{act:? Press Act to see what you can block.}{react:? Press React to see what you can block.}"
 _WRONG_DIE = "{who} rolled {rolled}, which is the wrong die. Their die is {dice:or}."
 _PASTE_AGAIN = "Nothing changed. Have them roll again, and paste everyone's rolls once more, with the new one."
 
 TEMPLATES = {
     # Actions and points
-    "enemies_only_attack": "{who} is an enemy, and enemies have no guards or points. Pick a player's character.",
+    "enemies_only_attack": (
+        "{who} is an enemy, and enemies cannot guard or use Defense Points. Pick a player's character."
+    ),
     "unconscious": "{who} is unconscious, and cannot do that until someone heals them.",
     "still_waking": "{who} is unconscious, and cannot do that until their turn starts.",
     "no_roll": "{who} has no roll yet. Wait for the next round.",
-    "action_fumbled": "{who} has fumbled, which uses this round's action. A new one comes with the next round.",
-    "action_used": "{who} has used this round's action. A new one comes with the next round.",
+    "action_fumbled": "{who} has fumbled, which uses this round's action. They get a new one next round.",
+    "action_used": "{who} has used this round's action. They get a new one next round.",
     "no_point": (
-        "{who} has no Defense Point left.{guard:? The action can still guard: press Act.}"
-        "{heal:? To heal with the action, press Act.}"
+        "{who} has no Defense Point left.{guard:? You can still guard with your action: press Act.}"
+        "{heal:? To heal with your action, press Act.}"
     ),
     "turn_to_come": (
-        "It is not {who}'s turn yet.{guard:? Until then the action can only defend or ward: press Act.}"
-        "{plan:? Press Plan to pick the turn's action now.}"
+        "It is not {who}'s turn yet.{guard:? Until then they can only defend or ward: press Act.}"
+        "{plan:? Press Plan to pick their action in advance.}"
     ),
     "allows_no_action": "{who} can do nothing while {effect} lasts.",
-    "turn_lost_to_effect": "An effect has cost {who} this round's turn. A new action comes with the next round.",
-    "no_uses_left": "{who} has no use of {action} left; it allows {uses} a fight.",
+    "turn_lost_to_effect": "An effect has cost {who} this round's turn. They can act again next round.",
+    "no_uses_left": "{who} has no uses of {action} left; the limit is {uses} a fight.",
     "not_back_yet": "{who} can use {action} again in round {round}.",
     "too_little": "{action} costs {amount} {resource}, and {who} has {has}.",
     # A rulebook's actions
@@ -43,9 +45,9 @@ TEMPLATES = {
     "not_oneself": "{action} is only for others. Pick an ally.",
     "no_heal_table": "The rulebook {book} has no Heal table. Press Act to see what you can do.",
     "not_their_role": "{action} is only for {roles:or}, and that is not {who}'s role.",
-    "needs_target": "Say whom {action} is for, with the option “target”.",
-    "takes_no_target": "{action} touches only whoever uses it. Leave out the target.",
-    "too_many_targets": "{action} reaches up to {most}, and you named {count}. Pick fewer.",
+    "needs_target": "Say who {action} is for, with the option “target”.",
+    "takes_no_target": "{action} only affects whoever uses it. Leave out the target.",
+    "too_many_targets": "{action} can target up to {most}, and you named {count}. Pick fewer.",
     "target_hidden": "{who} is hidden, and {action} cannot reach them. Leave them out.",
     "target_down": "{who} is down, and {action} does not heal.{other:? Pick someone who is up.}",
     "opponent_down": "{who} is down already.{other:? Pick someone who is up.}",
@@ -64,36 +66,36 @@ TEMPLATES = {
     "defeated_already": "{who} is defeated already.{other:? Pick another enemy.}",
     "attacker_defeated": "{who} is defeated.{other:? Pick another enemy with “as”.}",
     # Guards
-    "protect_enemy": "{who} is an enemy. The target is whom you protect: pick a character.",
-    "guard_gm_enemy": "An attack on {who}, whom the GM plays, cannot be guarded. Guard a character instead.",
-    "numbered_declaration": "Only an action or a point goes on a numbered attack. Leave out the attack.",
+    "protect_enemy": "{who} is an enemy. Pick the character you want to protect.",
+    "guard_gm_enemy": "The GM plays {who}, so attacks on them cannot be blocked. Guard a character instead.",
+    "numbered_declaration": "The option “attack” only works with how:action or how:point. Leave it out.",
     "no_attack_yet": "No attack is coming yet. Before round 1, use {ready:?how:ready or }how:passive.",
-    "falls_on_another": "Attack {number} falls on {taker}, not {who}." + _OTHER_GUARDS,
+    "falls_on_another": "Attack {number} is aimed at {taker}, not {who}." + _OTHER_GUARDS,
     "which_attack": (
         "Which attack on {who}: {attacks:attacks}? Add the option “attack”, or in Enter round “#” and its number."
     ),
-    "no_attack_on": "No attack falls on {who} now{tried:?, so nothing was spent}." + _OTHER_GUARDS,
+    "no_attack_on": "No attack is aimed at {who} now{tried:?, so nothing was spent}." + _OTHER_GUARDS,
     "guard_cancelled": "Attack {number} was cancelled.{tried:? Nothing was spent.}",
     "guard_natural": "Attack {number} is a natural {face}, which nothing can block.{tried:? Nothing was spent.}",
     "guard_unrolled": "Attack {number} has no roll for a guard to lower.{tried:? Nothing was spent.}",
     "no_guards": "The rulebook {book} has no guards or Defense Points. /help topic:rules has its rules.",
     "guard_closed": (
-        "Attack {number} is closed: since it landed, its target's health was restored or set, or it has set off a cue."
+        "Attack {number} can no longer be blocked: its target was healed or edited since, or it set off a GM's cue."
         "{tried:? Nothing was spent.}"
     ),
-    "guard_doomed": "Attack {number} will not land, since its attacker is out.{tried:? Nothing was spent.}",
-    "halved_already": "Attack {number} has been halved by a point already.{tried:? Nothing was spent.}",
+    "guard_doomed": "Attack {number} will not happen: the attacker can no longer attack.{tried:? Nothing was spent.}",
+    "halved_already": "Attack {number} has been halved by a Defense Point already.{tried:? Nothing was spent.}",
     "defended_already": (
         "Attack {number} has a defender already{ward:?, but can still be warded}.{tried:? Nothing was spent.}"
     ),
-    "guard_unconscious": "{who} is unconscious, and can only block a hit on themself that would leave them standing.",
+    "guard_unconscious": "{who} is unconscious, and can only block a hit on themself, if that gets them back up.",
     "passive_too_late": "A passive guard can only be declared before round 1.",
-    "too_many_readied": "{most} points stand ready for {who} already, which is the most. Pick someone else.",
-    "readied_too_often": "One player can ready points {most} times in a round. Those that are readied stay so.",
+    "too_many_readied": "{most} Defense Points are already readied for {who}, which is the limit. Pick someone else.",
+    "readied_too_often": "One player can ready points {most} times in a round. Points already readied stay ready.",
     "too_many_warded": "A passive ward covers up to {most} characters, not {count}. Pick fewer.",
     # Healing
     "no_healing_yet": "Healing starts with round 1. Before it, the GM can set health with /combatant edit.",
-    "heal_enemy": "{who} is an enemy. A heal is for a character on the healer's side.",
+    "heal_enemy": "{who} is an enemy. You can only heal characters on your own side.",
     # The GM's rolls and sheets
     "not_a_round_roll": "{typed:quoted} is not a roll. Write them, with commas, like Ana=14, Lord=17>Ana, Lord=>Bo.",
     "no_rolls_in_chat": "That text has no roll in it. Paste the game's own roll lines, or write them like Maren 13.",
@@ -103,10 +105,10 @@ TEMPLATES = {
     "rolls_nothing": "{who} rolls no die for that, since its stat is always the same. Leave the number out.",
     "target_rolls": "{who} rolls nothing here: its target rolls on Defence. Write that die like Ogre=>Ana/7.",
     "nothing_opposes": "Nobody rolls against {who} under these rules. Leave out the slash and its number.",
-    "too_many_stats": "A sheet holds up to {most} stats. Clear some, as in stealth=0.",
+    "too_many_stats": "A sheet can have up to {most} stats. Clear some, as in stealth=0.",
     "no_pools": "This fight's rules have no pools. A rulebook can have them, with a line such as “Pool Mana: 6”.",
     "not_a_pool": "{typed:quoted} does not set a pool. Write it like {example}=3. This fight has {names}.",
-    "above_pool": "{who} has room for {most} {pool}. Give that or less.",
+    "above_pool": "{who} can have up to {most} {pool}. Give that or less.",
     "has_no_pool": "{who} has no {pool}. Only a role with {pool} gives it to an enemy or a bystander.",
     "no_roles": "This fight's rules have no roles. A rulebook can have them: see /rulebook new.",
     "unknown_role": "There is no role called {typed:quoted}. Pick {names:all}.",
@@ -117,26 +119,29 @@ TEMPLATES = {
     "die_left_out": "{typed:quoted} needs a number on each side of “&”, as in 4&15.",
     "two_slashes": "{typed:quoted} has two slashes. Put the roller's dice first and then the target's, as in 4&15/7&9.",
     "enemy_points": "{who} is an enemy, and enemies have no Defense Points. Leave out points.",
-    "character_target": "Only an enemy has a standing target. {who} picks one each turn.",
+    "character_target": "Only an enemy can have a fixed target. {who} picks one each turn.",
     # Amendments
     "correction_stale": "That has changed since it was shown, so nothing was corrected. Pick it again.",
     "correction_number": "Type a whole number, such as 3. Nothing changed.",
-    "amend_what": "Say what to amend: an enemy's attack with “attack”, or else what a character did with “as”.",
+    "amend_what": "Say what to correct: an enemy's attack with “attack”, or else what a character did with “as”.",
     "amend_attack_how": "Give a new target, roll or damage, or else cancel:true alone.",
     "amend_no_change": "Attack {number} is like that already, so nothing changed.",
     "amend_cancelled": "Attack {number} is cancelled. Use /undo, or add a new one with /attack as.",
-    "amend_sealed": "Attack {number} was closed before the bot was upgraded. Use /combatant edit or /undo instead.",
+    "amend_sealed": (
+        "Attack {number} is from before the bot was upgraded, and cannot be corrected. "
+        "Use /combatant edit or /undo instead."
+    ),
     "damage_on_miss": "Attack {number} misses, so it has no damage to set. Give it a roll that hits as well.",
     "damage_or_reset": "Give a damage or reset_damage:true, not both.",
-    "amend_enemy": "{who} is an enemy. Amend its attacks by their numbers, with the option “attack”.",
+    "amend_enemy": "{who} is an enemy. Correct its attacks by their numbers, with the option “attack”.",
     "amend_deed_how": "A character's attack or heal keeps its roll. Give a new target, or else cancel:true alone.",
-    "amend_no_deed": "{who} has no attack or heal to amend this round.",
+    "amend_no_deed": "{who} has no attack or heal to correct this round.",
     "amend_which_use": "{who} has acted twice. Give attack:1 for the first action, or attack:2 for the second.",
-    "amend_no_point": "{who} has spent no point this round that can be amended. /combatant edit sets points.",
+    "amend_no_point": "{who} has spent no point this round that can be corrected. /combatant edit sets points.",
     "amend_only_cancel": "Only an attack or a heal takes a new target. cancel:true takes back what {who} did.",
     "amend_same_target": (
         "{who}'s target is {target} already, so nothing changed."
-        "{twice:? To amend the first of their two actions, add attack:1.}"
+        "{twice:? To correct the first of their two actions, add attack:1.}"
     ),
     "amend_patient_unhurt": "{who} was at full health at that heal. Only someone who was hurt then can be its target.",
     "amend_patient_out": "{who} was unconscious then, and could not have healed themself. cancel:true takes it back.",

@@ -39,7 +39,7 @@ def _(event: events.SheetWritten, view: FightView) -> list[Line]:
 def _(event: events.StatUnread, view: FightView) -> list[Line]:
     if event.name is None:
         return []
-    detail = f"is added to no action's roll. Did you mean {event.meant}?"
+    detail = f"is not added to any action's roll. Did you mean {event.meant}?"
     return [Line(f"{name(view, event.who)}: {quoted(event.name)}", detail, "⚠️")]
 
 

@@ -45,7 +45,7 @@ def test_those_who_left_count_until_the_next_roll():
 
 def test_traits_count_for_each_who_has_them():
     kinds = ", ".join(f"{number:032}" for number in range(limits.TRAITS))
-    ScriptedFight().enemies("Rat", count=100).refuses(Edit("Rat", weak=kinds), "more text than a fight holds")
+    ScriptedFight().enemies("Rat", count=100).refuses(Edit("Rat", weak=kinds), "too much text for one fight")
 
 
 def test_a_player_takes_only_so_many_seats_by_joining_or_claiming():
@@ -62,7 +62,7 @@ def test_only_so_many_stand_ready_for_one_character():
     table = ScriptedFight().players(*(f"Hero {number}" for number in range(1, limits.READIED + 2)))
     for who in range(2, limits.READIED + 2):
         table.do(Protect(GuardKind.WARD, Payment.READY, 1, actor=who))
-    table.refuses(Protect(GuardKind.WARD, Payment.READY, 1, actor=1), "30 points stand ready")
+    table.refuses(Protect(GuardKind.WARD, Payment.READY, 1, actor=1), "30 Defense Points are already")
     table.do(Protect(GuardKind.DEFEND, Payment.READY, 1, actor=2))
     assert "1" not in [offer.key for offer, _ in table.choices("Hero 1", Panel.REACT)["ready-ward"]]
 

@@ -46,7 +46,7 @@ def test_in_words_an_enemy_keeps_its_name_and_state_and_a_character_everything()
 
 def test_a_standing_target_is_the_gms_alone():
     table = wolf_fight().do(Edit("Wolf", sheet={"target": "Ana"}))
-    assert (table.said(), table.said(gm=True)) == ("", "Wolf: hunts Ana")
+    assert (table.said(), table.said(gm=True)) == ("", "Wolf: always attacks Ana")
 
 
 def test_under_both_rule_sets_a_blow_on_the_hidden_is_untold_and_one_from_hiding_is_nameless():

@@ -137,7 +137,7 @@ def test_with_advance_action_the_turn_ends_with_the_last_attack():
         (Strike("Orc", using="knockdown"), "shield-bash"),
         (Strike("Orc", using="+100"), "-99 to 99"),
         (Strike("Orc", using="+99, +1"), "-99 to 99"),
-        (Strike("Orc", damage="2d"), "is not dice"),
+        (Strike("Orc", damage="2d"), "is not a dice roll"),
         (Strike("Orc", roll="15"), "Only the GM"),
         (Strike("Orc, Imp"), "one target"),
         (Strike("Bo"), "own side"),

@@ -112,7 +112,7 @@ def test_in_free_order_each_ends_their_own_part():
 def test_in_free_order_the_gms_next_ends_their_own_part_and_then_everyones():
     table = wolf_fight(0, order="free").do(Add([CombatantSpec("Guide", owner=GM)])).roll().next()
     assert table.turn == "the players"
-    assert table.refuses(EndTurn(table.fight.clock.token), "owe nothing").next().turn is None
+    assert table.refuses(EndTurn(table.fight.clock.token), "this turn is done").next().turn is None
 
 
 def test_advance_action_ends_only_the_actors_own_turn():

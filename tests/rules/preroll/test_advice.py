@@ -86,14 +86,14 @@ def test_moving_on_mentions_only_an_unused_action(move, by, acted):
     if acted:
         table.do(Strike("Wolf"), "Ana")
     table.do(move, by)
-    assert ("stays open" in table.said()) is not acted
+    assert ("still be used" in table.said()) is not acted
     assert any(line.absent for line in table.lines()) is (by is None and not acted)
 
 
 def test_someone_whose_fumble_played_itself_can_still_be_marked_away():
     table = ScriptedFight(book="Attack:\n1-5: take 1\n6+: deal 1").players("Ana", "Bo").enemies("Wolf", attacks=0)
     table.roll("Ana=2").do(TimeOut(), None)
-    assert table.lines()[0].absent == (table["Ana"].id,) and "stays open" not in table.said()
+    assert table.lines()[0].absent == (table["Ana"].id,) and "still be used" not in table.said()
 
 
 def test_a_menu_says_what_an_action_does_in_the_rulebooks_own_verbs():

@@ -94,7 +94,7 @@ def test_a_heal_that_now_finds_them_down_wakes_them_at_their_turn():
 
 def test_an_amended_hit_fires_a_readied_point_and_a_cancelled_one_readies_it_again():
     table = wolf_fight().do(ward("Ana", "ready"), "Bo").roll("Wolf=6>Ana").do(Amend(1, roll=16))
-    assert (table[1].final, table["Bo"].points) == (8, 0) and "Bo's readied point fires" in table.said()
+    assert (table[1].final, table["Bo"].points) == (8, 0) and "Bo's readied Defense Point is used" in table.said()
     assert "It is readied again." in table.do(Amend(1, cancel=True)).said()
     assert table.roll("Wolf=16>Ana")[1].final == 8
 
@@ -142,7 +142,9 @@ def test_what_cannot_be_amended():
     table = wolf_fight(2).roll("Wolf=12>Ana, Wolf=12>Bo").refuses(Amend(1, roll=3), "Only the GM", "Ana")
     table.refuses(Amend(3, roll=3), "no attack 3").refuses(Amend(1), "Give a new").refuses(Amend(1, roll=21), "1 to 20")
     table.refuses(Amend(1, target="Wolf"), "Pick a character").refuses(Amend(1, roll=3, cancel=True), "alone")
-    table.refuses(Amend(roll=3), "Say what to amend").refuses(Amend(1, actor="Ana", cancel=True), "Say what to amend")
+    table.refuses(Amend(roll=3), "Say what to correct").refuses(
+        Amend(1, actor="Ana", cancel=True), "Say what to correct"
+    )
     table.refuses(Amend(1, damage=2, reset_damage=True), "not both").refuses(Amend(1, damage=-1), "from 0")
     table.do(Amend(1, cancel=True)).refuses(Amend(1, roll=3), "cancelled").refuses(Amend(1, cancel=True), "cancelled")
 
@@ -165,7 +167,7 @@ def test_the_new_target_is_judged_as_it_stood_then():
 
 def test_a_later_attack_on_an_enemy_now_defeated_stands_and_the_gm_is_told():
     table = thralls("Ana=20, Bo=15").do(Strike("Wolf"), "Ana").next().do(Strike("Thrall 1"), "Bo")
-    assert "Bo's attack now finds its target defeated" in table.do(Amend(actor="Ana", target="Thrall 1")).said(gm=True)
+    assert "Bo's attack now targets someone who is" in table.do(Amend(actor="Ana", target="Thrall 1")).said(gm=True)
     assert table["Bo"].acted and table.do(Amend(actor="Bo", target="Wolf"))["Wolf"].health == 3
 
 
@@ -208,12 +210,12 @@ def test_a_guard_that_comes_off_is_named_with_the_reason():
         .refuses(Amend(actor="Ana", target="Cy"), "cancel")
     )
     said = table.do(Amend(1, target="Cy")).said()
-    assert "It was 14 at Bo." in said and "Ana's guard on Bo comes off. The attack falls on someone else." in said
+    assert "It was 14 at Bo." in said and "Ana's guard on Bo is undone. The attack now targets someone else." in said
 
 
 def test_an_amended_attack_of_a_defeated_enemy_is_not_said_to_be_coming():
     table = wolf_fight(enemies="last").roll("Wolf=12>Bo").do(Edit("Wolf", health=0))
-    assert "will not land" in table.do(Amend(1, roll=20)).said()
+    assert "will not happen" in table.do(Amend(1, roll=20)).said()
 
 
 def test_what_cannot_be_amended_of_a_character():

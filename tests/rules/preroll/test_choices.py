@@ -37,7 +37,7 @@ def test_a_heal_that_would_fail_is_not_offered():
 def test_an_attack_offer_keeps_the_enemies_secrets():
     table = wolf_fight(0, enemy_health="words").do(Edit("Wolf", health=1)).enemies("Spy", hidden=True).roll("Ana=12")
     [(_, label)] = offers(table, "Ana", Panel.CARD)
-    assert f"{label.name}: {label.outcome}" == "Wolf · nearly spent: Your 12 hits"
+    assert f"{label.name}: {label.outcome}" == "Wolf · barely standing: Your 12 hits"
 
 
 def check(before, after, move, outcome):

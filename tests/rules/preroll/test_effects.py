@@ -205,8 +205,8 @@ def test_nor_is_a_bar_and_the_panel_says_why():
     table = after_her_turn("no Attack").refuses(Strike("Ogre"), "Weary", "Ana")
     sight = table.view()
     said = [line.text for line in lines_of(sight.standing(table["Ana"].id, Panel.ACT), sight)]
-    assert any("Weary: over, but it still counts" in each for each in said)
-    assert any("Attack is barred by Weary" in each for each in said)
+    assert any("Weary: ended, but it still counts" in each for each in said)
+    assert any("Attack is prevented by Weary" in each for each in said)
 
 
 def test_a_penalty_that_has_worn_off_and_is_put_on_again_counts_once():
@@ -232,7 +232,7 @@ def test_a_fumble_comes_off_with_the_hit_that_caused_it(move, by):
     table = fight(DAZING, attacks=1).roll("Ana=11, Bo=5, Ogre=12>Ana").next()
     assert table["Ana"].health == 7
     table.refuses(Strike("Ogre"), "has fumbled", "Ana")
-    assert "Ana's fumble comes off" in table.do(move, by).said() and "gets their action back" in table.said()
+    assert "Ana's fumble is undone" in table.do(move, by).said() and "gets their action back" in table.said()
     assert table.do(Strike("Ogre"), "Ana").health("Ana", "Ogre") == (10, 19)
 
 
@@ -245,7 +245,7 @@ def test_an_enemy_that_a_late_guard_fells_loses_its_later_attacks():
     book = PLAIN + "Guards: yes\nEnemies: first\nEnemy attack:\n1-6: take 30\n7-9: miss\n10+: deal 1"
     table = fight(book, attacks=2).roll("Ogre=12>Ana, Ogre=15>Bo")
     assert table.health("Ana", "Bo") == (9, 9)
-    assert "its attacker is out" in table.do(ward("Ana"), "Bo").said()
+    assert "the attacker is down" in table.do(ward("Ana"), "Bo").said()
     assert table.health("Ana", "Bo", "Ogre") == (10, 10, 0) and table[2].result is AttackResult.CANCELLED
 
 

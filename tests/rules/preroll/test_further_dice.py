@@ -243,7 +243,7 @@ def test_a_new_target_can_give_again_or_take_it_away():
     table = duel_that_only_the_ogre_loses("Ana=10&12/3", "Troll").do(Amend(actor="Ana", target="Ogre"))
     assert "second roll is 12" in table.said() and not table["Ana"].acted
     table.do(Strike("Ogre"), "Ana").do(Amend(1, "Troll", actor="Ana"))
-    assert table.health("Ogre") == (19,) and "gives no other" in table.said(gm=True)
+    assert table.health("Ogre") == (19,) and "gives no second one" in table.said(gm=True)
     table = duel_that_only_the_ogre_loses("Ana=10&1/3", "Troll").do(Amend(actor="Ana", target="Ogre"))
     assert table.health("Ana") == (9,) and table["Ana"].fumbled
 

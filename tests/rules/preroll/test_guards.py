@@ -47,9 +47,9 @@ def test_the_weaknesses_are_those_of_whoever_takes_it():
 
 def test_one_defender_and_one_point_and_the_target_is_whoever_takes_it_now():
     table = wolf_fight(hit=5).roll("Wolf=19>Ana").do(defend("Ana"), "Bo")
-    table.refuses(ward("Bo"), "halved by a point already", "Cy").refuses(defend("Bo", "action"), "has a defender", "Cy")
-    table.refuses(ward("Ana", "action"), "No attack falls on Ana", "Cy")
-    table.refuses(ward("Ana", "action", 1), "falls on Bo", "Cy")
+    table.refuses(ward("Bo"), "halved by a Defense Point", "Cy").refuses(defend("Bo", "action"), "has a defender", "Cy")
+    table.refuses(ward("Ana", "action"), "No attack is aimed at Ana", "Cy")
+    table.refuses(ward("Ana", "action", 1), "aimed at Bo", "Cy")
 
 
 def test_with_several_candidates_the_bot_asks_which():
@@ -71,7 +71,7 @@ def test_of_two_who_block_at_once_the_second_is_refused():
 
 def test_an_attack_is_open_until_the_next_round_is_rolled():
     table = wolf_fight(2).roll("Wolf=16>Ana, Wolf=16>Ana").next("Cy").next().do(ward("Ana", attack=1), "Bo")
-    table.roll("Wolf=1>Bo, Wolf=1>Bo").refuses(ward("Ana"), "No attack falls", "Cy")
+    table.roll("Wolf=1>Bo, Wolf=1>Bo").refuses(ward("Ana"), "No attack is aimed", "Cy")
     assert table["Ana"].health == 3
 
 

@@ -152,7 +152,7 @@ def test_uses_come_back_as_the_table_says():
     table.roll().do(Use("Smite", "Ogre"), "Ana").do(Use("Sip"), "Ana").refuses(Use("Sip"), "in round 2", "Ana")
     table.roll().roll().refuses(Use("Smite", "Ogre"), "in round 4", "Ana")
     table.roll().do(Use("Smite", "Ogre"), "Ana").do(Amend(actor="Ana", cancel=True)).do(Use("Smite", "Ogre"), "Ana")
-    table.roll().roll().roll().refuses(Use("Smite", "Ogre"), "no use of Smite left", "Ana")
+    table.roll().roll().roll().refuses(Use("Smite", "Ogre"), "no uses of Smite left", "Ana")
     assert table["Ogre"].health == 18 and "Smite: no uses left" in table.card()
 
 

@@ -68,7 +68,7 @@ def test_a_cue_is_read_as_people_write_it_and_told_to_the_gm_alone(when, then, r
         ("round 1", "Lich loses Barier", "Did you mean Barrier"),
         ("round 1", "Lich gains Barier", "Did you mean Barrier"),
         ("round 1", "Lich gains Odd: explodes", "explodes"),
-        ("round 1", "Lich takes lots", "is not dice"),
+        ("round 1", "Lich takes lots", "is not a dice roll"),
         ("round 1", "Lich takes 1 a round", "what lasts"),
         ("round 1", "Ana attacks Lich", "only an enemy attacks"),
         ("round 1", "say Run; the roof is coming down", "double quotes"),
@@ -184,7 +184,7 @@ def test_that_holds_for_a_poison_and_a_riposte_in_its_own_turn(book, effect, rol
     table = lich_fight(attacks=2, health=4, book=book).do(AddEffect("Lich", "Rot", effect))
     table.do(AddCue("Lich falls", "Lich regains 3")).roll(rolls)
     assert table.health("Bo", "Lich") == (3, 3) and "defeated" not in table.said() and table.turn == "the enemies"
-    assert "will not land" not in table.said()
+    assert "will not happen" not in table.said()
 
 
 def test_it_follows_a_new_name_and_a_lost_subject_is_reported_and_stops_nothing():
