@@ -96,7 +96,7 @@ async def test_whoever_may_not_write_in_the_channel_cannot_through_the_bot(guild
         await guild.env.bot.http.edit_member(
             guild.server.id, guild.member("ana").id, communication_disabled_until=until
         )
-    assert "may not write" in await guild.refused(guild.submit("ana", "Muted."))
+    assert "cannot send messages" in await guild.refused(guild.submit("ana", "Muted."))
 
 
 async def test_with_advance_action_one_emote_follows_the_action(guild):

@@ -43,7 +43,7 @@ async def test_a_bad_import_adds_nobody(guild):
     await guild.run("gm", "encounter end")
     assert "is over" in await guild.refused(guild.run("gm", "combatant import"))
     await guild.start()
-    assert "earlier encounter" in await guild.refused(guild.submit("gm", TABLE))
+    assert "earlier fight" in await guild.refused(guild.submit("gm", TABLE))
 
 
 async def test_a_player_claims_an_imported_character_and_the_gm_can_undo_it(guild):

@@ -32,7 +32,7 @@ async def test_no_command_posts_the_words_of_someone_who_may_not_write(guild):
     await guild.run("cy", "character save", name="Rude")
     await silence(guild, "cy")
     for command, options in [("roll", {"dice": "d20 rude"}), ("encounter start", {"title": "Rude"})]:
-        assert "may not write" in await guild.refused(guild.run("cy", command, **options))
+        assert "cannot send messages" in await guild.refused(guild.run("cy", command, **options))
     await anas_turn(guild)
     await silence(guild, "ana")
     for who, command, options in [
@@ -42,7 +42,7 @@ async def test_no_command_posts_the_words_of_someone_who_may_not_write(guild):
         ("cy", "join", {"name": "Ruder"}),
         ("cy", "join", {"name": "Rude"}),
     ]:
-        assert "may not write" in await guild.refused(guild.run(who, command, **options)), command
+        assert "cannot send messages" in await guild.refused(guild.run(who, command, **options)), command
 
 
 async def test_they_can_still_roll_attack_and_end_their_turn_and_nobody_can_read_their_options(guild):

@@ -74,7 +74,7 @@ async def test_a_second_tap_starts_no_third_fight(guild):
     await guild.press("gm", "Next fight")
     await guild.press("ivy", "Next fight")
     await guild.press("gm", "Rested")
-    assert "earlier encounter" in (await guild.press("ivy", "As they are")).private
+    assert "earlier fight" in (await guild.press("ivy", "As they are")).private
     assert await party(guild) == RESTED
 
 

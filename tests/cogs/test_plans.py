@@ -299,7 +299,7 @@ async def test_plans_are_refused_under_d20_and_before_the_roll(guild):
     assert "once the round is rolled" in await guild.refused(guild.run("ana", "plan"))
     await guild.run("gm", "encounter end")
     await guild.start("Ana", rules="d20")
-    assert "for the pre-roll rules" in await guild.refused(guild.run("ana", "plan", emote="Kept."))
+    assert "under the pre-roll rules" in await guild.refused(guild.run("ana", "plan", emote="Kept."))
 
 
 async def test_plan_offers_only_what_is_left_once_the_turn_is_over(guild):

@@ -61,9 +61,9 @@ async def test_the_buttons_of_a_sample_that_stays_change_no_later_fight(guild):
     card, board = left
     for message in (card, board):
         for button in message.controls(BUTTON):
-            assert "earlier encounter" in await guild.refused(guild.press("admin", button["label"], message))
+            assert "earlier fight" in await guild.refused(guild.press("admin", button["label"], message))
     [title] = card.menus
-    assert "earlier encounter" in await guild.refused(guild.pick("admin", title, "", on=card))
+    assert "earlier fight" in await guild.refused(guild.pick("admin", title, "", on=card))
 
 
 async def test_requests_outside_the_channel_fail_by_themselves(guild):

@@ -39,7 +39,7 @@ async def test_a_setting_out_of_range_is_refused_with_its_range(guild):
 
 async def test_settings_need_manage_server_even_if_the_command_is_opened_to_all(guild):
     guild.env.backend.find_command("settings", guild.server.id)["default_member_permissions"] = None
-    assert "need Manage Server" in await guild.refused(guild.run("ana", "settings", health=9))
+    assert "need the Manage Server" in await guild.refused(guild.run("ana", "settings", health=9))
 
 
 async def test_gm_role_limits_who_starts_until_it_is_set_to_everyone(guild):

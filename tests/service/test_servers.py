@@ -15,7 +15,7 @@ def change(venue, gm_role=None, **changes):
 
 
 async def test_only_a_manager_changes_settings_and_only_within_their_range(venue):
-    with refused("need Manage Server"):
+    with refused("need the Manage Server"):
         await venue.servers.change(venue.caller(), {"health": 6}, None)
     with refused("hit must be from 1 to 20, not 0"):
         await change(venue, ROLE, health=6, hit=0)

@@ -121,7 +121,7 @@ async def test_a_fight_past_the_limits_does_all_but_grow(venue, excess):
     with as_version_1():
         await venue.play(Add([CombatantSpec("Ana", owner=ANA, health=9999), *rats]))
     await venue.restart()
-    with refused("A fight can have up to 600" if excess == "attacks" else "more text"):
+    with refused("A fight can have up to 600" if excess == "attacks" else "too much text"):
         await venue.play(Add([CombatantSpec("Wolf")]))
     for move in (RollRound(), Strike("Rat 1", "Ana"), EndTurn(), EndTurn(), RollRound(), Edit("Ana", health=5)):
         await venue.play(move)

@@ -67,7 +67,7 @@ async def test_only_a_gm_undoes_a_step_that_rolled_dice(venue):
     await venue.wolf_fight()
     await venue.play(NameAssistant(BO))
     await venue.play(JoinFight("Cy", "Cy"), STRANGER)
-    with refused("rolled dice"):
+    with refused("Dice were rolled"):
         await venue.undo(STRANGER)
     assert "Cy" not in health(await venue.undo(BO))
 

@@ -114,7 +114,7 @@ async def test_a_button_of_an_earlier_fight_does_nothing(guild):
         assert "This fight is over" in await guild.refused(guild.press("gm", label, card))
     await guild.run("gm", "encounter start", party="last")
     for label in card.buttons:
-        assert "earlier encounter" in await guild.refused(guild.press("gm", label, card))
+        assert "earlier fight" in await guild.refused(guild.press("gm", label, card))
 
 
 async def test_joining_late_rolls_at_once_and_pings_no_turn_again(guild):

@@ -69,7 +69,7 @@ def test_a_distraction_is_used_up_by_a_save(arena):
     [
         (Area("Ana", "3", Save.BREATH, 10, rolls="Bo=3"), "Bo has none left"),
         (Area("Ana", "3", Save.BREATH, 10, rolls="12"), "not a roll"),
-        (Area("Ana", "fire", Save.BREATH, 10), "not dice"),
+        (Area("Ana", "fire", Save.BREATH, 10), "not a dice roll"),
         (Morale("Orc", 100), "99"),
         (Check(Ability.WISDOM, "Bo", roll="3, 4"), "at most 1"),
         (Check(Ability.WISDOM, "Bo", "Bo"), "themself"),

@@ -82,7 +82,7 @@ def test_a_heal_that_would_have_found_full_health_gives_its_cost_back(how):
 
 def test_the_hit_that_downed_someone_can_be_amended_after_their_heal_but_not_guarded():
     table = wolf_fight(2).do(Edit("Ana", health=2)).roll("Wolf=12>Ana, Wolf=13>Ana").do(heal("Ana"), "Bo")
-    table.refuses(ward("Ana", attack=2), "closed", "Cy")
+    table.refuses(ward("Ana", attack=2), "no longer be blocked", "Cy")
     assert vitals(table.do(Amend(2, roll=2))["Ana"]) == (3, "up")
 
 

@@ -100,7 +100,7 @@ def test_a_lowered_maximum_does_not_swallow_a_later_hit():
 @pytest.mark.parametrize(("move", "by"), [(heal("Ana"), "Bo"), (heal("Ana", "action"), "Bo"), (Edit("Ana", 1), 1)])
 def test_raising_the_fallen_or_setting_health_closes_what_has_landed(move, by):
     table = wolf_fight().do(Edit("Ana", health=1)).roll("Bo=12, Wolf=12>Ana").next().do(move, by)
-    table.refuses(ward("Ana"), "closed", "Cy")
+    table.refuses(ward("Ana"), "no longer be blocked", "Cy")
 
 
 def test_a_failed_heal_closes_nothing_and_nor_is_an_incoming_attack_closed():
@@ -117,7 +117,7 @@ def test_the_unconscious_can_only_save_themselves():
 
 
 def test_enemies_neither_guard_nor_are_guarded():
-    wolf_fight().roll("Wolf=12>Ana").refuses(ward("Ana"), "enemies have no guards").refuses(ward("Wolf"), "enemy", "Bo")
+    wolf_fight().roll("Wolf=12>Ana").refuses(ward("Ana"), "enemies cannot guard").refuses(ward("Wolf"), "enemy", "Bo")
 
 
 def test_a_readied_point_waits_through_misses_20s_and_hits_on_others():

@@ -71,7 +71,7 @@ def test_a_new_maximum_fills_a_pool_as_it_would_health(left, role, now):
 @pytest.mark.parametrize(
     ("who", "typed", "words"),
     [
-        ("Ana", "Mana=6", "room for 5 Mana"),
+        ("Ana", "Mana=6", "up to 5 Mana"),
         ("Ana", "Mana=-1", "not -1"),
         ("Ana", "Faith=1", "This fight has Mana and Rage"),
         ("Ana", "3", "Write it like Mana=3"),

@@ -203,7 +203,7 @@ def test_freeing_the_last_opponent_ends_the_fight():
 def test_the_gms_enemy_can_be_healed_in_secret_and_not_guarded():
     table = charmed(enemy_health="words").do(DealDamage("Siren", "2"))
     assert [label.outcome for _, label in table.choices("Nyx", Panel.ACT)["heal"]] == ["Restores some health"]
-    table.refuses(ward("Siren", "ready"), "cannot be guarded", "Nyx").refuses(ward("Siren"), "cannot be guarded", "Nyx")
+    table.refuses(ward("Siren", "ready"), "cannot be blocked", "Nyx").refuses(ward("Siren"), "cannot be blocked", "Nyx")
     assert table.do(heal("Siren", "action"), "Nyx").lines()[0].icon == "💚"
 
 

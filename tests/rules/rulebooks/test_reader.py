@@ -277,7 +277,7 @@ def test_one_slip_is_one_mistake_with_its_line_and_its_cure(added, line, said):
         ("Name: Ours\nAtack:\nany: miss", "“Atack”"),
         ("Name: Ours\n## Attack:\n1-9: miss\n10+: miss", "no # before it"),
         ("Name: Ours\nBased on: Terat", "Based on: Terath"),
-        ("Name: Ours\nDie: d6x\nAttack:\n1-6: miss", "not dice"),
+        ("Name: Ours\nDie: d6x\nAttack:\n1-6: miss", "not a dice roll"),
     ],
 )
 def test_what_is_missing_is_told_once(text, said):
