@@ -114,7 +114,7 @@ async def _away(pressed: ids.Away | ids.AwayMenu | ids.MarkAbsent, request: Requ
 async def _show(pressed: _PanelButton, request: Request, inputs: Inputs) -> None:
     match pressed:
         case ids.Status():
-            await request.reply.show(status(await request.view(), request.member, pressed.page or 0))
+            await request.show_status(pressed.page or 0)
         case ids.ActorPage():
             await request.reply.show(panels.chooser(await request.view(), request.member, pressed.panel, pressed.page))
         case ids.ActorMenu():

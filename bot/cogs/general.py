@@ -15,11 +15,10 @@ from bot.text.dice import roll_line
 from bot.text.help import Asker
 from bot.text.lines import Line
 from bot.text.settings import house_rules
-from bot.views import ids, rulebooks
+from bot.views import ids, rulebooks, secret_rolls
 from bot.views.help import help_posts
 from bot.views.markup import Text
 from bot.views.posts import posts_of
-from bot.views.status import status
 
 
 async def _show_help(request: Request, topic: str | None) -> None:
@@ -37,14 +36,18 @@ async def _topic_picked(menu: ids.HelpMenu, request: Request, inputs: Inputs) ->
 class GeneralCog(BaseCog):
     @command("See the whole fight privately, with fresh buttons")
     async def status(self, request: Request) -> None:
-        await request.reply.show(status(await request.view(), request.member))
+        await request.show_status()
 
     @command("Roll dice, with or without a fight")
     @option("dice", "Such as 20, d20, 2d6+3, d20+str or 4d6kh3, and if you like, what for")
-    async def roll(self, request: Request, dice: str) -> None:
+    @option("secret", "Show the result only to you and the fight's GMs")
+    async def roll(self, request: Request, dice: str, secret: bool = False) -> None:
         fights, caller = self.dispatcher.fights, request.caller
         if (step := await fights.latest(caller.channel)) and not step.ended:
-            await self.dispatcher.announce(await fights.play(caller, RollDice(dice)), request.reply)
+            if secret:
+                await request.roll_in_secret(RollDice(dice))
+            else:
+                await self.dispatcher.announce(await fights.play(caller, RollDice(dice)), request.reply)
             return
         require_may_make(caller, RollDice(dice))
         likeliest = step.rules if step else DEFAULT
@@ -54,7 +57,11 @@ class GeneralCog(BaseCog):
             for each in await self.dispatcher.characters.own(caller)
         ]
         rolled, character = roll_dice(dice, fights.roller, own, Refusal("no_character_to_roll"))
-        for post in posts_of([roll_line(character.name if character else caller.name, rolled)]):
+        result = roll_line(character.name if character else caller.name, rolled)
+        if secret:
+            await request.reply.private(secret_rolls.without_fight(result))
+            return
+        for post in posts_of([result]):
             await self.dispatcher.outbox.say(caller.channel, request.reply, post)
 
     @command("How to play, and the rules in force")

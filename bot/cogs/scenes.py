@@ -109,7 +109,15 @@ class ScenesCog(BaseCog):
     @option("dc", "The total that passes")
     @option("who", "Only these; by default every character who is up and present", autocomplete.checkers)
     @option("rolls", "Dice that you set: Ana=14, Bo=9")
+    @option("secret", "Show the results only to the GMs")
     async def check(
-        self, request: Request, what: str, dc: int | None = None, who: str | None = None, rolls: str | None = None
+        self,
+        request: Request,
+        what: str,
+        dc: int | None = None,
+        who: str | None = None,
+        rolls: str | None = None,
+        secret: bool = False,
     ) -> None:
-        await request.play(GroupCheck(what, dc, who, rolls))
+        check = GroupCheck(what, dc, who, rolls)
+        await (request.roll_in_secret(check) if secret else request.play(check))

@@ -24,7 +24,10 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import AnyMove
 from bot.rules.core.state import FORMER_MEMBER
 from bot.rules.core.visibility import Reader
+from bot.rules.moves.roll_command import RollDice
+from bot.rules.moves.secret_rolls import RollInSecret
 from bot.rules.parsing.names import clean
+from bot.rules.scenes.checks import GroupCheck
 from bot.rules.view import FightView
 from bot.service.characters import Characters
 from bot.service.emotes import Emotes
@@ -42,9 +45,10 @@ from bot.storage.errors import Repeated, StorageError, Uncertain
 from bot.storage.store import Store
 from bot.text.lines import Line
 from bot.text.refusals import explain
-from bot.views import game_chat, round_review, steps
+from bot.views import game_chat, round_review, secret_rolls, steps
 from bot.views.markup import Text, moment
 from bot.views.posts import Post, note, posts_of, returned
+from bot.views.status import status
 
 log = logging.getLogger(__name__)
 
@@ -123,6 +127,18 @@ class Request:
         step = await self.dispatcher.fights.play(self.caller, move)
         self.dispatcher.outbox.skip(step)
         return self.view_of(step)
+
+    async def roll_in_secret(self, move: RollDice | GroupCheck) -> None:
+        """Tell only this member and the GMs. The reply is private, so nobody can read the command's options."""
+        step = await self.dispatcher.fights.play(self.caller, RollInSecret(move))
+        self.dispatcher.outbox.skip(step)
+        self.dispatcher.direct.write([gm for gm in step.gms if gm != self.member], secret_rolls.for_gms(step))
+        await self.reply.private(secret_rolls.for_roller(step))
+
+    async def show_status(self, page: int = 0) -> None:
+        step = await self.dispatcher.fights.current(self.caller)
+        secret = secret_rolls.listing(await self.dispatcher.fights.secret_rolls(step, self.member))
+        await self.reply.show(status(self.view_of(step), self.member, page, secret))
 
     async def announce(
         self,

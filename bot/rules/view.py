@@ -74,6 +74,7 @@ class FightView:
         self.rules, self.title, self.settings, self.gms = fight.rules, fight.title, fight.settings, fight.gms
         self.round, self.turn, self.token, self.ended = fight.round, fight.turn, fight.clock.token, fight.ended
         self.held, self.plays_at = fight.held, turns.due(fight) if fight.clock.playing else None
+        self.deadline = turns.deadline(fight)
         self.ready, self.playing, self.waiting = fight.ready, fight.clock.playing, fight.clock.waiting
 
     @property

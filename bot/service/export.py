@@ -10,6 +10,7 @@ from bot.rules.core import ledger
 from bot.rules.core.events import DiceRolled
 from bot.rules.core.state import Attack, Combatant, Side, Totals
 from bot.rules.core.visibility import Reader
+from bot.rules.scenes.events import GroupChecked
 from bot.service.steps import Step
 
 EXPORT_FORMAT = 1
@@ -21,6 +22,10 @@ _TOTALS = ("dealt", "taken", "healed", "stopped", "twenties", "start", "received
 
 def as_json(step: Step, history: Iterable[Step] = ()) -> str:
     fight, all_totals = step.fight, ledger.totals(step.fight, step.rules)
+    rolls, checks = list[dict[str, Any]](), list[dict[str, Any]]()
+    for each in history:
+        rolls += _rolls(each)
+        checks += _checks(each)
     turn = None if fight.ended else fight.turn
     left = [c for c in (*fight.retired, *fight.departed.values()) if not c.succeeded]
     state = {
@@ -35,7 +40,8 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
         "combatants": [_combatant(step, combatant, all_totals[combatant.id]) for combatant in fight.roster.values()],
         "removed": [_removed(c, all_totals.get(c.id, c.totals)) for c in left],
         "goals": [_fields(goal, *_GOAL) for goal in fight.goals],
-        "rolls": [roll for each in history for roll in _rolls(each)],
+        "rolls": rolls,
+        "checks": checks,
         "attacks": [_attack(step, attack) for attack in fight.attacks],
     }
     return json.dumps(state, ensure_ascii=False, indent=1)
@@ -61,16 +67,31 @@ def _removed(combatant: Combatant, totals: Totals) -> dict[str, Any]:
 
 
 def _rolls(step: Step) -> Iterator[dict[str, Any]]:
-    for event in step.report.events:
+    for event in step.secret_results or step.report.events:
         if isinstance(event, DiceRolled):
             yield {
-                "round": step.header.round,
-                "who": step.report.who,
-                "member": str(step.actor) if step.actor else None,
+                **_origin(step),
                 **asdict(event),
                 "stats": [asdict(stat) for stat in event.stats],
                 "character": None if event.character is None else step.seen_by(Reader.GM).view[event.character].name,
             }
+
+
+def _checks(step: Step) -> Iterator[dict[str, Any]]:
+    for event in step.secret_results or step.report.events:
+        if isinstance(event, GroupChecked):
+            view = step.seen_by(Reader.GM).view
+            results = [{"name": view[roll.who].name, "total": roll.total} for roll in event.rolls]
+            yield {**_origin(step), **_fields(event, "what", "dc"), "results": results}
+
+
+def _origin(step: Step) -> dict[str, Any]:
+    return {
+        "round": step.header.round,
+        "who": step.report.who,
+        "member": str(step.actor) if step.actor else None,
+        "secret": bool(step.secret_results),
+    }
 
 
 def _attack(step: Step, attack: Attack) -> dict[str, Any]:

@@ -19,12 +19,13 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Continued, Planned
 from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import TIMER, Actor, AnyMove, MoveContext, Roller
-from bot.rules.core.settings import Settings
+from bot.rules.core.settings import Mode, Settings
 from bot.rules.core.state import Fight
+from bot.rules.core.visibility import Reader
 from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start, StartNext
 from bot.rules.moves.game_emotes import PlayGameEmote
-from bot.rules.moves.turns import timer_move
+from bot.rules.moves.turns import renew_deadline, timer_move
 from bot.service import drafts, moderation, size_limits, step_history, undo
 from bot.service.channel_state import Cache, Locks, Tasks
 from bot.service.portraits import portrayed
@@ -43,6 +44,7 @@ MOST_OPEN = 50  # fights that one member has started on one server
 
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
 _TIMER_RETRY = 60.0
+_LONGEST_WAIT = 3600.0  # the loop's clock may stop while the computer sleeps, so a long timer checks the time again
 _RECHECK_SECONDS = 6.0
 
 
@@ -132,6 +134,11 @@ class Fights:
     async def history(self, step: Step) -> History:
         rows = await self.store.steps(step.encounter.id)
         return History(step.encounter, [row for row in rows if row.number <= step.number])
+
+    async def secret_rolls(self, step: Step, member: int) -> list[SeenStep]:
+        """Return the steps of the fight's latest secret rolls, newest first. Only a GM gets any."""
+        numbers = reversed(step.fight.secret_rolls) if member in step.gms else ()
+        return [(await step_history.earlier(self.store, step, number)).seen_by(Reader.GM) for number in numbers]
 
     async def turn_on_arrival(self, channel: int) -> int | None:
         """Return the token of the channel's turn, without waiting for a step in progress."""
@@ -302,6 +309,7 @@ class Fights:
         ctx.entropy = self.entropy()
         engine.run(ctx, move)
         planning.settle(ctx, [script.plan for script in scripts], current.fight)
+        renew_deadline(ctx, current.fight)
         report = structs.replace(
             report,
             events=tuple(ctx.events),
@@ -374,7 +382,7 @@ class Fights:
         if due is None:
             self.timers.cancel(channel)
         else:
-            self.timers.later(channel, due - self.clock(), partial(self._run_timer, channel))
+            self.timers.later(channel, min(due - self.clock(), _LONGEST_WAIT), partial(self._run_timer, channel))
 
     async def _run_timer(self, channel: int) -> None:
         try:
@@ -401,6 +409,9 @@ def _next_script(current: Step) -> Script | None:
 
 
 def _pace(fight: Fight) -> PaceRow:
+    """Return what the fight adds to its server's pace. Turns by post say nothing about an evening's."""
+    if fight.settings.mode is Mode.POST:
+        return PaceRow()
     return PaceRow(fight.turns_taken, fight.turn_seconds, fight.planned_turns, fight.planned_seconds)
 
 

@@ -18,7 +18,7 @@ from bot.rules.core.plans import Plan
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
-from bot.rules.scenes.events import CueChanged, CueFired
+from bot.rules.scenes.events import CueChanged, CueFired, RolledInSecret
 from bot.rules.view import FightView
 from bot.storage.codec import FORMAT, Report, decode_fight, decode_header, decode_report, encode, encode_fight
 from bot.storage.emotes import Rewrite
@@ -166,11 +166,16 @@ class Step:
         return (self.undone or self).has_event(CueChanged)
 
     @property
+    def secret_results(self) -> list[Event]:
+        """What it rolled in secret. Only its maker and the GMs may be shown this."""
+        return [event.result for event in self.report.events if isinstance(event, RolledInSecret) and event.result]
+
+    @property
     def pastes(self) -> bool:
         """Whether its maker gets the lines for a game's chat. An assistant GM playing their own character does not."""
         if self.actor not in self.gms or self.drafts or self.backstage or self.report.planned:
             return False
-        if self.has_event(Planned):
+        if self.has_event(Planned, RolledInSecret):
             return False
         ended = (who for event in self.report.events if isinstance(event, PartEnded) for who in event.who)
         played = {self.report.doer, *ended}

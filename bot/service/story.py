@@ -13,6 +13,7 @@ from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import StoredStep
 from bot.rules.core.recap import recap
 from bot.rules.core.visibility import Reader
+from bot.rules.scenes.events import RolledInSecret
 from bot.rules.view import FightView
 from bot.service.fights import Fights
 from bot.service.steps import Caller, History, PastStep, SeenStep, Step
@@ -90,7 +91,7 @@ async def story_source(fights: Fights, caller: Caller) -> StorySource:
 def _took_part(member: int, history: History) -> bool:
     """Return whether a member ever owned a character, or made a step other than a /roll."""
     return any(
-        (step.actor == member and not any(isinstance(event, DiceRolled) for event in step.report.events))
+        (step.actor == member and not step.has_event(DiceRolled, RolledInSecret))
         or (step.changes_header and any(each.owner == member for each in step.header.combatants))
         for step in history
     )

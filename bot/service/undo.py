@@ -10,6 +10,7 @@ from bot.rules.core.interfaces import TIMER, MoveContext
 from bot.rules.core.state import Clock, Combatant, Fight
 from bot.rules.moves import planning
 from bot.rules.moves.rounds import draft_before
+from bot.rules.moves.turns import renew_deadline
 from bot.rules.scenes.events import GoalChanged, GoalNews
 from bot.service.steps import Caller, Step
 from bot.storage.codec import Report
@@ -29,7 +30,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         fight.draft = present.draft  # undo must not let a draft be rolled again
     fight.last_gm = caller.member if caller.member in present.gms else present.last_gm
     fight.last_id = present.last_id  # ids are not reused, as old menus and drafts may still hold them
-    fight.last_goal = present.last_goal
+    fight.last_goal, fight.secret_rolls = present.last_goal, present.secret_rolls
     fight.held, fight.read_until = present.held or last.report.planned, present.read_until
 
     happened: list[Event] = [events.Undone(last.number), *_restored_events(caller, current, last, fight)]
@@ -43,6 +44,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         happened += [events.CardDue(event.who) for event in last.report.events if isinstance(event, events.PartEnded)]
     ctx = MoveContext(fight, current.rules, engine.no_dice, TIMER, number, now, happened)
     planning.settle(ctx, current.plans, present)
+    renew_deadline(ctx, present)
     report = Report(who=caller.name, events=tuple(happened), undid=last.number, unpasted=current.unpasted)
     encounter, scripts = current.encounter, current.scripts
     return Step(encounter, number, before.top, caller.member, now, fight, report, caller.interaction, scripts, last)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.rules.core import events, limits
 from bot.rules.core.facts import NOBODY, CombatantView
 from bot.rules.core.interfaces import Panel
+from bot.rules.core.settings import Mode, Order
 from bot.rules.core.state import Side, State
 from bot.rules.outcomes.events import EffectView
 from bot.rules.view import FightView
@@ -16,7 +17,7 @@ from bot.text.combatants import gauge, health_chat, health_entry, health_list, n
 from bot.text.dice import roll_line
 from bot.text.game_chat import with_badges
 from bot.text.lines import Line, literal
-from bot.text.phrases import counted, dotted, listed, quoted
+from bot.text.phrases import dotted, listed, quoted, timer
 from bot.text.registry import ChatEntry, Topic, aside, badge, chat, chat_from_lines, lines, summarize, summary
 from bot.text.settings import house_rules
 
@@ -66,7 +67,6 @@ summarize(events.RoundEntered, lambda event, view: f"Entered round {view.round}.
 summarize(events.RoundDrafted, lambda event, view: f"Drafted round {event.round}.")
 summarize(events.PartEnded, lambda event, view: f"{names(view, event.who)} ended their turn.")
 summarize(events.TurnGiven, lambda event, view: f"Gave the turn to {name(view, event.who)}.")
-summarize(events.Reminded, lambda event, view: "" if event.turn is None else f"Reminded {turn_name(view, event.turn)}.")
 summarize(events.CardDue, lambda event, view: f"The plan for {names(view, event.who)} did not play.")
 summarize(events.TextSummary, lambda event, view: events.plain_text(event.gm or event.public))
 
@@ -86,7 +86,17 @@ def _(event: events.Continued, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.SettingsChanged, view: FightView) -> list[Line]:
-    return [Line("House rules changed", icon="⚙️"), *house_rules(view.settings, event.names, view.book)]
+    changed = [Line("House rules changed", icon="⚙️"), *house_rules(view.settings, event.names, view.book)]
+    if view.round and "mode" in event.names and view.settings.mode is Mode.POST and view.settings.order != Order.FREE:
+        changed.append(Line(detail="Players keep their turn order, since that can only change before round 1."))
+    return changed
+
+
+@summary.register
+def _(event: events.Reminded, view: FightView) -> str:
+    if event.turn is None:
+        return "Reminded that the round is over." if view.turn is None else ""
+    return f"Reminded {turn_name(view, event.turn)}."
 
 
 @summary.register
@@ -387,7 +397,7 @@ def _(event: events.PassedOver, view: FightView) -> list[Line]:
 def _(event: events.TimedOut, view: FightView) -> list[Line]:
     late = names(view, event.late, _FEW) or turn_name(view, event.turn)
     advice = f" {_STILL_OPEN}" if view.has_unused_action(*event.late) else ""
-    detail = f"after {counted(view.settings.skip, 'minute')}.{advice}"
+    detail = f"after {timer(view.settings.skip)}.{advice}"
     absent = tuple(who for who in event.late if not view.has_acted(who))
     return [Line(f"Moving on from {late}", detail, "⏭️", players_of(view, *event.late), absent=absent)]
 

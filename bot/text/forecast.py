@@ -28,6 +28,8 @@ def _length(seconds: float) -> str:
 
 
 def _at_pace(timing: Timing) -> str:
+    if timing.post_seconds:
+        return f"By post, if each turn takes {duration(timing.post_seconds)}."
     pace, turn = timing.pace, _length(timing.pace.turn_seconds)
     if not pace.measured:
         return f"At a default of {turn} a turn, until this server has played {MIN_TIMED_TURNS}."

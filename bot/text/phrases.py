@@ -63,8 +63,15 @@ def progress_bar(value: int, total: int, cells: int) -> str:
 
 
 def duration(seconds: float) -> str:
+    """Word a length of time in at most two units, such as "12 hours" or "3 days 4 hours"."""
     minutes = round(seconds / 60)
-    if minutes < 60:
-        return f"{minutes} min" if minutes else "under a minute"
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours} h {minutes:02} min" if hours < 48 else f"{hours // 24} days {hours % 24} h"
+    if minutes < 48 * 60:
+        amounts = zip(divmod(minutes, 60), ("hour", "minute"), strict=True)
+    else:
+        amounts = zip(divmod(round(minutes / 60), 24), ("day", "hour"), strict=True)
+    return " ".join(counted(count, unit) for count, unit in amounts if count) or "under a minute"
+
+
+def timer(minutes: int) -> str:
+    """Word the value of `remind` or `skip`."""
+    return duration(60 * minutes)

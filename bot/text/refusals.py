@@ -16,7 +16,7 @@ from bot.text import characters, effects
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.lines import literal
-from bot.text.phrases import capital, listed, quoted
+from bot.text.phrases import capital, listed, quoted, timer
 from bot.text.rulebooks import errors
 from bot.text.scenes import refusals as scenes
 from bot.text.settings import ZEROES
@@ -134,9 +134,10 @@ _SHARED = {
     "setting_choice": "{name} must be {choices:or}.",
     "setting_range": "{name} must be from {lowest:,} to {highest:,}, not {value}.",
     "setting_range_or_off": "{name} must be from {lowest:,} to {highest:,}, or 0 for {name:zero}, not {value}.",
-    "reminder_too_late": (
-        "With skip:{skip} the turn is skipped before the reminder at remind:{remind}. Make remind smaller, or 0."
-    ),
+    "timer_range": "{name} is in minutes, and must be from {lowest:,} to {highest:,} ({highest:timer}), "
+    "or 0 for never, not {value}.",
+    "reminder_too_late": "The turn would be skipped after {skip:timer}, before its reminder after {remind:timer}. "
+    "Make remind smaller, or 0.",
     "settings_fixed": "{names} can only change before round 1. Set that in your next fight.",
     "settings_unused": "The {rules:title} rules do not use {names:or}. Leave that out.",
     "settings_not_in_book": "The rulebook {book} does not use {names:or}. Leave that out.",
@@ -492,6 +493,7 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
     "refusals": lambda inner: "\n".join(map(explain, inner)),
     **errors.FORMATS,
     "gm_action": GM_ACTIONS.__getitem__,
+    "timer": timer,
     "zero": ZEROES.__getitem__,
     "title": lambda rules: VOCABULARIES[rules].title,
     "pointer": lambda rules: VOCABULARIES[rules].pointer,

@@ -1,6 +1,6 @@
 """The overview of a fight: private for /status, and public as the pinned board."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import partial
 
 from bot.rules.core.facts import CombatantView
@@ -18,9 +18,9 @@ from bot.views.markup import EMBED, all_pages, render
 from bot.views.posts import Button, Post, pager
 
 
-def status(view: FightView, member: int, page: int = 0) -> Post:
+def status(view: FightView, member: int, page: int = 0, secret_rolls: Sequence[Line] = ()) -> Post:
     """Return the fight as this member may see it, with fresh buttons."""
-    pages = _pages(view, {each.id for each in (view.roster() if view.gm else view.owned_by(member))})
+    pages = _pages(view, {each.id for each in (view.roster() if view.gm else view.owned_by(member))}, secret_rolls)
     page = min(page, len(pages) - 1)
     presence = [] if view.ended else cards.presence(view, view.owned_by(member))
     planning = [] if view.ended else cards.own_plan(view, view.owned_by(member))
@@ -44,7 +44,7 @@ def board(view: FightView) -> Post:
     return Post(embed=pages[0], rows=[page_buttons] if view.ended else [playing, [*rest, *page_buttons]])
 
 
-def _pages(view: FightView, with_sheets: Container[int] = ()) -> list[str]:
+def _pages(view: FightView, with_sheets: Container[int] = (), secret_rolls: Sequence[Line] = ()) -> list[str]:
     due = set() if view.ended else {holder.id for holder in view.holders()}
     proposed = set() if view.ended else {each.who for each in view.proposals()}
     scene = [] if view.ended else view.scene()
@@ -66,11 +66,13 @@ def _pages(view: FightView, with_sheets: Container[int] = ()) -> list[str]:
                 lines.append(Line(detail="A sheet waits for the GM, under Status.", icon="📜"))
     if rest := lines_of((fact for fact in scene if not isinstance(fact, GoalShown)), view):
         lines += [Line(), *rest]
+    lines += secret_rolls
     [title] = render([_heading(view)])
     pages = all_pages(lines or [Line(detail="Nobody has joined yet.")], EMBED)
     plays_at = view.plays_at if view.plays_at and view.playing[0] in view.ready else None
     planned = f" · the plan plays {markup.moment(plays_at)}" if plays_at else ""
-    return [f"{title.markdown}{planned}\n\n{page.markdown}" for page in pages]
+    deadline = f" · deadline {markup.moment(view.deadline)}" if view.deadline and not plays_at else ""
+    return [f"{title.markdown}{planned}{deadline}\n\n{page.markdown}" for page in pages]
 
 
 def _heading(view: FightView) -> Line:

@@ -295,7 +295,7 @@ class TurnGiven(Event):
 
 
 class Reminded(Event):
-    turn: Slot | None  # None if it is not known
+    turn: Slot | None  # None between rounds, or if it is not known
 
 
 class TimedOut(Event):

@@ -179,6 +179,8 @@ def _checked(name: str, value: int | str) -> int | StrEnum:
     lowest, highest = setting.span
     if isinstance(value, int) and (lowest <= value <= highest or (setting.optional and value == 0)):
         return value
+    if name in ("remind", "skip"):
+        raise Refusal("timer_range", name=name, lowest=lowest, highest=highest, value=value)
     if setting.optional:
         raise Refusal("setting_range_or_off", name=name, lowest=lowest, highest=highest, value=value)
     raise Refusal("setting_range", name=name, lowest=lowest, highest=highest, value=value)

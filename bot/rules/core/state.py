@@ -429,6 +429,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     held: bool = False
     written: tuple[int, ...] = ()  # who has ended their own turn this round, or posted the emote that followed it
     read_until: float = 0.0  # when the last emote will have been read
+    secret_rolls: tuple[int, ...] = ()  # the steps that hold the latest few, for a GM's Status
 
     def record(self, edit: SharedEdit) -> None:
         """Keep an edit, if the rule set needs it to recompute the round."""

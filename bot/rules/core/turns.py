@@ -41,14 +41,22 @@ def slot_of(fight: Fight, combatant: Combatant) -> Slot | None:
 
 
 def due(fight: Fight) -> float | None:
-    """Return when the present turn's next timer fires."""
-    if fight.ended or fight.turn is None or fight.held:
+    """Return when the next timer fires. Between rounds there is only the reminder."""
+    if fight.ended or not fight.round or fight.held:
         return None
     if fight.clock.playing:
         return max(fight.clock.plays_at, fight.read_until)
-    remind = 0 if fight.clock.reminded else fight.settings.remind
-    timers = [minutes for minutes in (remind, fight.settings.skip) if minutes]
-    return fight.clock.since + 60 * min(timers) if timers else None
+    if fight.settings.remind and not fight.clock.reminded:
+        reminder = fight.clock.since + 60 * fight.settings.remind
+        return min(reminder, deadline(fight) or reminder)
+    return deadline(fight)
+
+
+def deadline(fight: Fight) -> float | None:
+    """Return when the present turn is skipped."""
+    if not fight.settings.skip or fight.ended or fight.turn is None or fight.held:
+        return None
+    return fight.clock.since + 60 * fight.settings.skip
 
 
 def weight(fight: Fight) -> int:

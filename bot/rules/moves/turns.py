@@ -202,7 +202,7 @@ class Remind(Move):
     undoable = False
 
     def apply(self, ctx: MoveContext) -> None:
-        ctx.emit(events.Reminded(_current(ctx, None)))
+        ctx.emit(events.Reminded(ctx.fight.turn))
         ctx.fight.clock = replace(ctx.fight.clock, reminded=True)
 
 
@@ -221,8 +221,18 @@ def timer_move(fight: Fight, now: float) -> Remind | TimeOut | None:
     due = turns.due(fight)
     if due is None or now < due:
         return None
-    skip = fight.settings.skip
-    return TimeOut() if skip and now >= fight.clock.since + 60 * skip else Remind()
+    deadline = turns.deadline(fight)
+    return TimeOut() if deadline is not None and now >= deadline else Remind()
+
+
+def renew_deadline(ctx: MoveContext, before: Fight) -> None:
+    """Ask for a new card if the step has changed the deadline that the turn's card shows."""
+    fight = ctx.fight
+    if turns.deadline(fight) == turns.deadline(before) or fight.held or fight.clock.token != before.clock.token:
+        return
+    waiting = _ids(c for c in turns.holders(fight, ctx.rules) if c.id not in fight.clock.playing)
+    if waiting and not any(isinstance(event, events.CardDue) for event in ctx.events):
+        ctx.emit(events.CardDue(waiting))
 
 
 @dataclass(frozen=True)

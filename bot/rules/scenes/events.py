@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
+from bot.rules.core.events import DiceRolled
 from bot.rules.core.facts import Event, Fact, GmOnly, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.scene import Cue, Goal
 from bot.rules.core.state import Side
@@ -124,3 +125,9 @@ class GroupChecked(Event, tag="GroupChecked"):
     dc: int | None
     who: Subjects
     rolls: tuple[CheckRoll, ...]
+
+
+class RolledInSecret(Event):
+    """A secret /roll or /check. It is its step's only event."""
+
+    result: Annotated[DiceRolled | GroupChecked | None, GmOnly()]

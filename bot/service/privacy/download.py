@@ -79,6 +79,8 @@ class OwnFight:
                 seen = step.seen_by(reader, and_later=self._latest)
                 if reader is not Reader.GM and (step.drafts or step.backstage):
                     seen = replace(seen, events=[], backstage=False)
+                elif reader is not Reader.GM and step.secret_results:
+                    seen = replace(seen, events=seen.view.see_all(step.secret_results))
                 yield OwnStep(step.at, seen)
 
 

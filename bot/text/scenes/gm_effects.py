@@ -3,7 +3,14 @@
 from collections import defaultdict
 
 from bot.rules.outcomes.events import Outcome, OutcomeKind
-from bot.rules.scenes.events import DefenceUnread, GmEffectApplied, GmEffectKind, GroupChecked, OnlyLabel
+from bot.rules.scenes.events import (
+    DefenceUnread,
+    GmEffectApplied,
+    GmEffectKind,
+    GroupChecked,
+    OnlyLabel,
+    RolledInSecret,
+)
 from bot.rules.view import FightView
 from bot.text import effects, outcome_text
 from bot.text.combatants import health_chat, health_list, name, names, players_of
@@ -91,3 +98,13 @@ def _(event: GroupChecked, view: FightView) -> list[Line]:
     if without := [roll.who for roll in event.rolls if roll.stat == ""]:
         result.append(Line(detail=f"Nothing was added from stats for {names(view, without, 6)}: none matches."))
     return result if dc is None else [*result, Line(pass_count(event))]
+
+
+@summary.register
+def _(event: RolledInSecret, view: FightView) -> str:
+    return "" if event.result is None else f"In secret: {summary(event.result, view)}"
+
+
+@lines.register
+def _(event: RolledInSecret, view: FightView) -> list[Line]:
+    return [] if event.result is None else lines(event.result, view)

@@ -39,6 +39,7 @@ leave_out(
     scenes.CueToCome,
     scenes.CueLacks,
     scenes.CueSkipped,
+    scenes.RolledInSecret,
     scenes.SceneLoaded,
 )
 
