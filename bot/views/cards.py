@@ -11,13 +11,13 @@ from bot.rules.view import FightView
 from bot.text import sides
 from bot.text.combatants import name_of, names, turn_name
 from bot.text.lines import Line
-from bot.text.phrases import counted
+from bot.text.phrases import timer
 from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
 from bot.views import blocks, duels, ids, panels
 from bot.views.emotes import MY_TEXTS
 from bot.views.imports import add_enemies
-from bot.views.markup import Text, escape, mentions, render, tappable
+from bot.views.markup import Text, escape, mentions, moment, render, tappable
 from bot.views.posts import Button, Face, Post, Row, Style, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
@@ -49,6 +49,8 @@ def card(
         over = f"{mentions(view.gms)} **Round {view.round} is over.** Roll the next when all have written."
         over = f"**Round {view.round} is over.** {tappable(NO_GM)}" if no_gm else over
         heading = duels.round_over(view) or Text(over, view.gms)
+        if reminder:
+            heading = Text(f"{_still_waiting(view)} {heading.markdown}", heading.pings)
         last_chances = [*lines_of(view.unused_options(), view), *blocks.cost(view, block)]
         return _posts([heading, *render([*news, *last_chances])], _rows(view, block))
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
@@ -56,7 +58,7 @@ def card(
         held = Line(f"{names(view, view.playing, _MOST_NAMED)}: planned, and held.", "", "⏸️", view.gms)
         return posts_of([*news, held], [holding(view)])
     briefing, body = _briefing(view, block), render([*(line for line in news if line.attack is None), *_plans(view)])
-    last = [] if reminder else [_next_up(view, actor)]
+    last = _with_deadline([] if reminder else [_next_up(view, actor)], view)
     last += [Text(tappable(NO_GM))] if no_gm and any(holder.owner is None for holder in holders) else []
     pinged = [holder for holder in holders if holder.id in called] or holders
     posts = _posts([_heading(view, pinged, actor, reminder=reminder), *briefing, *body, *last], _rows(view, block))
@@ -260,8 +262,20 @@ def _heading(view: FightView, holders: Sequence[CombatantView], actor: int | Non
     else:
         news = f"**You're up**, {escape(name_of(holders[0]))}."
     if reminder:
-        news = f"⏰ Still waiting after {counted(view.settings.remind, 'minute')}. {news}"
+        news = f"{_still_waiting(view)} {news}"
     return Text(f"{mentions(members)} {news}".lstrip(), members)
+
+
+def _still_waiting(view: FightView) -> str:
+    return f"⏰ Still waiting after {timer(view.settings.remind)}."
+
+
+def _with_deadline(next_up: list[Text], view: FightView) -> list[Text]:
+    """Put the time at which the turn is skipped on the line that says who is next, to keep the card short."""
+    if view.deadline is None:
+        return next_up
+    parts = [Text(f"⏳ Deadline {moment(view.deadline)}."), *next_up]
+    return [Text(" ".join(part.markdown for part in parts), parts[-1].pings)]
 
 
 def _next_up(view: FightView, actor: int | None) -> Text:

@@ -93,14 +93,14 @@ async def test_timers_that_an_undo_turns_back_on_start_afresh(venue):
     assert fired(venue) == [(1120, "Reminded Ana.")]
 
 
-async def test_no_timer_runs_between_rounds_or_after_the_end(venue):
+async def test_only_one_reminder_runs_between_rounds_and_no_timer_after_the_end(venue):
     await venue.play(End())
     assert len(venue.fights.timers) == 0
     await venue.undo()
     assert len(venue.fights.timers) == 1
     for _ in range(3):
         await venue.wait(300)
-    assert [turn(step) for step in venue.timed] == ["Bo", None]
+    assert [turn(step) for step in venue.timed] == ["Bo", None, None] and reminds(venue.timed[-1])
     await venue.restart()
     assert len(venue.fights.timers) == 0
 
