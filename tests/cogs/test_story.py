@@ -13,7 +13,7 @@ async def test_the_recap_and_the_log_tell_the_story_without_what_was_undone(guil
     await guild.pick("ana", "Attack", "Wolf")
     await guild.wait(25 * 60)
     recap = (await guild.run("gm", "encounter end")).public.splitlines()
-    assert recap[0] == "🏁 The fight is over. 1 round in 25 min. 0 of 1 enemies defeated; 3 of 3 players standing."
+    assert recap[0] == "🏁 The fight is over. 1 round in 25 minutes. 0 of 1 enemies defeated; 3 of 3 players standing."
     assert "Ana ♥♥♥♥ · dealt 2 · took 0 · 1 natural 20" in recap
     assert "Bo ♥♥♥♥ · dealt 0 · took 0 · stopped 1 hit" in recap
     assert "Cy ♥♥♥♥ · dealt 0 · took 0" in recap

@@ -86,8 +86,10 @@ def test_a_wide_spread_still_fits_a_phone():
 
 
 def test_time_uses_the_servers_pace_once_it_has_20_turns():
-    assert "Time to play: 15 min. At a default of 90 seconds" in "".join(worded(wins(*[2] * 9), pace=(19, 570)))
-    assert "Time to play: 5 min. At this server's pace of 30 seconds" in "".join(worded(wins(*[2] * 9), pace=(20, 600)))
+    assert "Time to play: 15 minutes. At a default of 90 seconds" in "".join(worded(wins(*[2] * 9), pace=(19, 570)))
+    assert "Time to play: 5 minutes. At this server's pace of 30 seconds" in "".join(
+        worded(wins(*[2] * 9), pace=(20, 600))
+    )
 
 
 def time_of(turns, plannable, pace, table=None):
@@ -98,19 +100,26 @@ def time_of(turns, plannable, pace, table=None):
 PLANNERS = (100, 80 * 15 + 20 * 150, 80, 80 * 15)
 
 
-@pytest.mark.parametrize(("players", "time"), [(1, "20 min"), (4, "23 min"), (12, "31 min")])
+@pytest.mark.parametrize(("players", "time"), [(1, "20 minutes"), (4, "23 minutes"), (12, "31 minutes")])
 def test_a_planned_round_costs_one_spell_of_writing_and_a_beat_a_player(players, time):
     assert time_of(4 * (players + 1), 4 * (players - 1), PLANNERS) == [
         f"Time to play: {time}. This server plans 80% of its turns: 15 seconds each here, and 150 seconds for the rest."
     ]
 
 
+def test_a_round_by_post_is_two_waits_whatever_the_servers_pace():
+    [line] = time_of(12, 4, PLANNERS, sparring().do(ChangeSettings({"mode": "post"})))  # four rounds
+    assert line == "Time to play: 4 days. By post, if each turn takes 12 hours."
+
+
 def test_a_server_that_plans_less_has_fewer_turns_counted_as_planned():
     [line] = time_of(52, 44, (80, 30 * 10 + 50 * 100, 30, 30 * 10))
-    assert line.startswith("Time to play: 54 min. This server plans 38%")  # 22 × 10 + 30 × 100 seconds
+    assert line.startswith("Time to play: 54 minutes. This server plans 38%")  # 22 × 10 + 30 × 100 seconds
 
 
-@pytest.mark.parametrize(("settings", "time"), [({"beat": 60}, "1 h 04 min"), ({"beat": 3, "emotes": "off"}, "22 min")])
+@pytest.mark.parametrize(
+    ("settings", "time"), [({"beat": 60}, "1 hour 4 minutes"), ({"beat": 3, "emotes": "off"}, "22 minutes")]
+)
 def test_a_planned_turn_follows_this_fights_beat(settings, time):
     [line] = time_of(52, 44, PLANNERS, sparring().do(ChangeSettings(settings)))
     assert line.startswith(f"Time to play: {time}.")
@@ -118,12 +127,12 @@ def test_a_planned_turn_follows_this_fights_beat(settings, time):
 
 def test_plans_do_not_make_a_d20_fight_look_quick():
     [line] = time_of(20, 12, PLANNERS, sparring("d20"))
-    assert line.startswith("Time to play: 50 min. At this server's pace of 150 seconds an unplanned turn")
+    assert line.startswith("Time to play: 50 minutes. At this server's pace of 150 seconds an unplanned turn")
 
 
 def test_a_server_that_never_plans_keeps_its_mean_and_hears_what_plans_would_save():
-    plain = "Time to play: 52 min. At this server's pace of 60 seconds a turn."
-    saving = "If everyone wrote ahead with Plan, it could take as little as 15 min."
+    plain = "Time to play: 52 minutes. At this server's pace of 60 seconds a turn."
+    saving = "If everyone wrote ahead with Plan, it could take as little as 15 minutes."
     assert time_of(52, 44, (100, 6000)) == [plain, saving]
     assert time_of(52, 44, (100, 6000), sparring("d20")) == [plain]
 
@@ -136,7 +145,7 @@ def test_a_trial_counts_the_characters_turns_after_each_rounds_first(order):
 
 def test_undecided_trials_are_reported_and_are_not_wins():
     text = "\n".join(worded(wins(2, 2) + [Trial(Ending.UNDECIDED, 50, 1, 100)] * 6))
-    assert "win 25%" in text and "Undecided after 50 rounds: 75%" in text and "more than 2 h 30 min" in text
+    assert "win 25%" in text and "Undecided after 50 rounds: 75%" in text and "more than 2 hours 30 minutes" in text
     assert "Likely to fall: 1 of 2" in text and "no time for a narrower margin" in text
 
 
@@ -144,4 +153,4 @@ def test_advice_names_each_group_and_the_absent_are_named():
     table = sparring().enemies("Rat", count=2, health=2).enemies("Spy", hidden=True)
     lines = worded(wins(*[2] * 9), Advice(8, wins(*[4] * 73)), table=table)
     assert {"Dummy: 4 → 8 health", "Rat 1 and Rat 2: 2 → 4 health", "Left out, being hidden or away: Spy."} < set(lines)
-    assert "Then: 4.0 rounds on average, 15 min, and the players win 100% (±5 points)." in lines
+    assert "Then: 4.0 rounds on average, 15 minutes, and the players win 100% (±5 points)." in lines

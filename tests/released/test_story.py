@@ -23,7 +23,7 @@ async def story(venue, channel):
 async def test_an_ended_fight_has_its_recap(venue):
     text = await story(venue, CHANNEL + 2)
     assert "> Wolf hits Ana for 1. Ana hits Wolf for 4. Wolf is defeated. No enemy is left standing.\n" in text
-    assert "**The Mill is over.** 1 round in 1 min." in text and "- **Ana** ♥♥♥♡ · dealt 4 · took 1" in text
+    assert "**The Mill is over.** 1 round in 1 minute." in text and "- **Ana** ♥♥♥♡ · dealt 4 · took 1" in text
 
 
 async def test_an_open_fight_keeps_its_secrets(venue):

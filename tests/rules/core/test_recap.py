@@ -82,7 +82,7 @@ def test_the_recap_tells_rounds_time_and_each_characters_numbers():
     table = wolf_fight(2).roll("Ana=20, Bo=2, Cy=2, Wolf=12>Ana, Wolf=12>Cy").next().do(Strike("Wolf"), "Ana")
     table.do(heal("Ana"), "Bo").do(ward("Cy"), "Cy").now = 3900
     assert {
-        "The fight is over. 1 round in 1 h 05 min. 0 of 1 enemies defeated; 3 of 3 players standing.",
+        "The fight is over. 1 round in 1 hour 5 minutes. 0 of 1 enemies defeated; 3 of 3 players standing.",
         "Ana ♥♥♥♥ · dealt 2 · took 1 · regained 1 · 1 natural 20",
         "Bo ♥♥♥♥ · dealt 0 · took 0 · healed 1 as a healer",
         "Cy ♥♥♥♥ · dealt 0 · took 0 · stopped 1 hit",

@@ -61,5 +61,7 @@ def test_the_recap_counts_from_round_1_and_keeps_those_who_were_removed():
     table.now += 600
     said = table.do(End()).said()
     assert (
-        "2 rounds in 10 min. 1 of 2 enemies defeated" in said and "Wolf ♡ defeated" in said and "Slip ♥ · left" in said
+        "2 rounds in 10 minutes. 1 of 2 enemies defeated" in said
+        and "Wolf ♡ defeated" in said
+        and "Slip ♥ · left" in said
     )
