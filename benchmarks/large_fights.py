@@ -39,7 +39,8 @@ async def react(checkout: Path) -> list[Figure]:
 async def late_guard(fight: AutoFight, player: int) -> tuple[float, float]:
     """Guard from React. Return the seconds until the guards were shown, and from the pick until its result."""
     table, began = fight.table, time.perf_counter()
-    panel = await (await table.press(player, fight.card, "React")).reply()
+    newest = next(each for each in reversed(table.channel.public) if each.button("React"))  # a card may have Block
+    panel = await (await table.press(player, newest, "React")).reply()
     if not (choices := guard_choices(panel)):
         raise RuntimeError(f"React offers no guard: {panel.text}")
     panel, guards = await open_guards(table, player, panel, choices[0])

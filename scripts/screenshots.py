@@ -47,7 +47,7 @@ async def waiting_player() -> None:
         await _save(viewer, "panel", viewer.newest("React as"), viewer.page.get_by_role("listbox"))
         await viewer.page.keyboard.press("Escape")
         await viewer.press("Plan")
-        await viewer.press("Write")
+        await viewer.press("Write plan")
         await viewer.fill_form('*Cora snaps her fingers, and the ghoul goes up like dry straw.* "Next."', "Ghoul 1")
         await viewer.submit()
         await _save(viewer, "plan", viewer.newest("Plan Cora's turn"))
@@ -78,7 +78,7 @@ async def night_in_a_game() -> None:
         targets = cycle(("Matron", "Ghoul 1", "Matron", "Ghoul 2"))
         await box.fill("\n".join(f"{line.strip()} {next(targets)}" for line in lines))
         await viewer.submit()
-        await _save(viewer, "game", viewer.newest("Roll the next"), viewer.messages.last)
+        await _save(viewer, "game", viewer.newest("Press Next round"), viewer.messages.last)
 
 
 @asynccontextmanager

@@ -29,7 +29,7 @@ _PlanButton = ids.OpenPlan | ids.WritePlan | ids.SendPlan | ids.WithdrawPlan
 _EmoteButton = ids.Write | ids.MyTexts | ids.ListEmotes | ids.EmoteMenu | ids.RemoveEmote
 
 _OUT_OF_REACH = "That can no longer be done to all of those. Pick again."
-_WITHDRAWN = "✅ Your plan is withdrawn. Any text is kept, and is there when you next press Write."
+_WITHDRAWN = "✅ Your plan is withdrawn. Any text is kept, and is there the next time you write."
 _KEPT = "Your text is kept. Write opens with it next time, and My texts gives it to you now."
 
 

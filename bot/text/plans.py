@@ -60,10 +60,10 @@ def why_it_waits(intent: Intent, expected: ExpectedOutcome, blocker: PlanBlocker
     if blocker.refusal is not None:
         return explain(blocker.refusal, tried=False, rivals=view.has_rivals)
     if blocker.now is None:
-        return "You have taken a hit that the roll did not announce."
+        return "You were hit by an attack that was not in the roll list."
     if blocker.now.falls and expected.falls is None and intent.target is not None:
-        return f"It would now fell {'someone' if intent.others else 'the target'}."
+        return f"It would now take down {'someone' if intent.others else 'the target'}."
     now, before = outcome(intent, blocker.now, who, view), outcome(intent, expected, who, view)
     if now == before:
-        return "It would now do something else besides, or to others. Its choice shows what."
-    return literal(f"Now {now}. You wrote for: {before}.")
+        return "Its side effects or its targets have changed. The menu shows how."
+    return literal(f"Now {now}. When you planned it: {before}.")

@@ -272,6 +272,7 @@ _SHARED = {
     "forecast_overtaken": "The players or enemies have changed since that forecast. Ask for a new one.",
     # Questions: see CONFIRMATIONS
     "sure_to_end_for_all": "This turn is still waiting for {waiting:few}. End it for all of them?",
+    "sure_of_unused_hit": "{unused:few} can still attack, with Act. Done ends the turn for all your characters.",
     "sure_to_go_away": "This is someone else's turn, and only a GM can mark them away. Mark {own} away?",
     "sure_without_players": "Nobody has joined the players yet. Roll without them?",
     "sure_of_last_chance": (
@@ -368,6 +369,7 @@ GM_ADVICE = {
 CONFIRMATIONS = {
     "sure_to_forget": "Delete it",
     "sure_to_end_for_all": "End it for all",
+    "sure_of_unused_hit": "End anyway",
     "sure_to_go_away": "I'm away",
     "sure_without_players": "Roll anyway",
     "sure_of_last_chance": "Go on anyway",

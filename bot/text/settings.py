@@ -35,10 +35,10 @@ _TIMERS = {"remind": "How long a turn or a finished round waits for one reminder
 
 
 def how_to_end(settings: Settings) -> str:
-    """Return the advice on ending a turn."""
+    """Return the advice on ending a turn, without a capital or a full stop."""
     if settings.emotes is EmoteMode.ON:
-        return "Then press Write, or post your own emote and press Done."
-    return "Then write it, and press Done."
+        return "press Write, or post your own emote and press Done"
+    return "post your emote and press Done"
 
 
 def house_rules(settings: Settings, names: Iterable[str] = SETTINGS, book: Rulebook = TERATH) -> list[Line]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from bot.rules.core.facts import CombatantView
+from bot.rules.core.events import CanStill, RemainingOption
+from bot.rules.core.facts import CombatantView, Event
 from bot.rules.core.interfaces import BlockOffer
 from bot.rules.view import FightView
 from bot.text.combatants import name, names
@@ -29,6 +30,12 @@ def on_card(view: FightView) -> list[BlockOffer]:
     return offers(view, (each for each in view.roster() if each.id in due or not each.up))
 
 
+def for_fallen(view: FightView, events: Iterable[Event]) -> list[BlockOffer]:
+    """Return the blocks of those whom these events have struck down outside their turn."""
+    fallen = (each.who for each in events if isinstance(each, CanStill) and each.option is RemainingOption.REACT)
+    return offers(view, (view[who] for who in fallen))
+
+
 def button(view: FightView, blocks: Sequence[BlockOffer]) -> list[Button]:
     attacks = tuple(each.attack for each in blocks)
     return [Button("Block", ids.Block(view.encounter, view.token, attacks))] if blocks else []
@@ -39,10 +46,9 @@ def cost(view: FightView, blocks: Sequence[BlockOffer]) -> list[Line]:
         return []
     if len(blocks) > 1:
         who = names(view, [each.who for each in blocks], _MOST_ATTACKS)
-        return [Line("Block", f"makes one hit on you miss, for 1 Defense Point: {who}.", "🛡️")]
+        return [Line("Block", f"makes one hit on you miss, for 1 Defense Point. {who} can use it.", "🛡️")]
     [block] = blocks
     own = view.turn == block.who and not view.is_played_in_game(block.who)
     whom, whose = ("", "your") if own else (f" on {name(view, block.who)}", "their")
     price = f"{whose} only Defense Point" if block.points == 1 else f"1 of {whose} {block.points} Defense Points"
-    stands = f" {name(view, block.who)} then stays standing." if block.down else ""
-    return [Line("Block", f"makes {name(view, block.attacker)}'s hit{whom} miss, for {price}.{stands}", "🛡️")]
+    return [Line("Block", f"makes {name(view, block.attacker)}'s hit{whom} miss, for {price}.", "🛡️")]

@@ -1,10 +1,11 @@
 """The turn card: whose turn it is, what they need to know, who is next, and the buttons."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
 
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.interfaces import BlockOffer, Panel
+from bot.rules.core.offer_checks import has_unused_hit
 from bot.rules.core.settings import DuelMode, EmoteMode
 from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.view import FightView
@@ -14,6 +15,7 @@ from bot.text.lines import Line
 from bot.text.phrases import timer
 from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
+from bot.text.settings import how_to_end
 from bot.views import blocks, duels, ids, panels
 from bot.views.emotes import MY_TEXTS
 from bot.views.imports import add_enemies
@@ -22,8 +24,9 @@ from bot.views.posts import Button, Face, Post, Row, Style, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
 _MOST_NAMED = 6
+_ATTACKS_A_LINE = 4
 _ROW = 5  # buttons
-_NARRATE = "Narrate this with Write, or post it yourself and press Done."
+_NARRATE = "Press Write to narrate it, or post it yourself and press Done."
 _OPENING = (
     Line("Players:", "press Join, unless you are listed already."),
     Line("GM:", "press Add enemies. When everyone has joined, press Roll round 1."),
@@ -46,7 +49,7 @@ def card(
     block = [] if plays_itself(view) else blocks.on_card(view)
     no_gm = view.gms == (FORMER_MEMBER,)
     if view.turn is None:
-        over = f"{mentions(view.gms)} **Round {view.round} is over.** Roll the next when all have written."
+        over = f"{mentions(view.gms)} **Round {view.round} is over.** Press Next round when everyone has posted."
         over = f"**Round {view.round} is over.** {tappable(NO_GM)}" if no_gm else over
         heading = duels.round_over(view) or Text(over, view.gms)
         if reminder:
@@ -55,7 +58,7 @@ def card(
         return _posts([heading, *render([*news, *last_chances])], _rows(view, block))
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
     if plays_itself(view):
-        held = Line(f"{names(view, view.playing, _MOST_NAMED)}: planned, and held.", "", "⏸️", view.gms)
+        held = Line(f"{names(view, view.playing, _MOST_NAMED)}: the plan waits for Resume.", "", "⏸️", view.gms)
         return posts_of([*news, held], [holding(view)])
     briefing, body = _briefing(view, block), render([*(line for line in news if line.attack is None), *_plans(view)])
     last = _with_deadline([] if reminder else [_next_up(view, actor)], view)
@@ -69,7 +72,17 @@ def card(
 def _briefing(view: FightView, block: Sequence[BlockOffer]) -> list[Text]:
     two_sides = view.turn is Side.PLAYERS and view.has_rivals
     lines = duels.shared_briefing(view) if two_sides else lines_of(view.briefing(), view)
-    return render([*lines, *blocks.cost(view, block)])
+    return render([*_with_attacks_joined(lines), *blocks.cost(view, block)])
+
+
+def _with_attacks_joined(lines: Iterable[Line]) -> Iterator[Line]:
+    """Put several attacks on one line, to keep the card short."""
+    for is_attack, group in groupby(lines, lambda line: line.attack is not None and not line.head):
+        if not is_attack:
+            yield from group
+            continue
+        while attacks := list(islice(group, _ATTACKS_A_LINE)):
+            yield Line(detail=" ".join(f"{each.icon} {each.detail}" for each in attacks))
 
 
 def face(view: FightView) -> Face:
@@ -98,11 +111,11 @@ def _posts(texts: list[Text], rows: list[Row]) -> list[Post]:
 
 def _plans(view: FightView) -> Iterator[Line]:
     """Say only that a plan is waiting or playing, because its contents are private."""
-    press = f"{'Write' if _emotes_on(view) else '/plan'} says why."
+    press = f"{'Press Write' if _emotes_on(view) else 'Use /plan'} to see why."
     if view.waiting and isinstance(view.turn, Side):
-        yield Line(f"{names(view, view.waiting, _MOST_NAMED)}: your plan is waiting.", icon="📝", hint=press)
+        yield Line(f"{names(view, view.waiting, _MOST_NAMED)}: your plan did not play.", icon="📝", hint=press)
     elif view.waiting:
-        yield Line("Your plan is waiting.", icon="📝", hint=press)
+        yield Line("Your plan did not play.", icon="📝", hint=press)
     if view.playing:
         yield Line(detail=f"Planned, and playing by themselves: {names(view, view.playing, _MOST_NAMED)}.", icon="📝")
 
@@ -229,7 +242,7 @@ def _can_act(view: FightView) -> bool:
 def _has_unused_hit(view: FightView, who: int | None = None) -> bool:
     """Return whether `who`, or else anyone who is up, still has an attack to pick."""
     holders = (each.id for each in view.holders() if who in (None, each.id))
-    return any(view.has_offer(each, Panel.CARD, "attack", "use") for each in holders)
+    return any(has_unused_hit(view.menus(each, Panel.CARD)) for each in holders)
 
 
 def presence(view: FightView, own: Sequence[CombatantView]) -> list[Button]:
@@ -252,7 +265,7 @@ def _responsible(view: FightView, holders: Sequence[CombatantView], actor: int |
 def _heading(view: FightView, holders: Sequence[CombatantView], actor: int | None, *, reminder: bool) -> Text:
     members = _responsible(view, holders, actor)
     if view.turn is Side.PLAYERS:
-        news = "**The players' turn.** Go in any order, and each press Done."
+        news = f"**The players' turn.** Act in any order, then {how_to_end(view.settings)}."
     elif view.turn is Side.ENEMIES and _entering(view):
         news = "**The enemies' turn.** Narrate it in the game. When the players have posted, press Enter round."
     elif view.turn is Side.ENEMIES:

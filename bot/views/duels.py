@@ -54,5 +54,5 @@ def round_over(view: FightView) -> Text | None:
     if not (view.is_duel and any(each.owner for each in present)):
         return None
     members = tuple(dict.fromkeys(filter(None, (each.owner or view.last_gm for each in present))))
-    advice = "" if view.decided else " When all have written, any of you can press Next round."
+    advice = "" if view.decided else " When everyone has posted, any of you can press Next round."
     return Text(f"{mentions(members)} **Round {view.round} is over.**{advice}", members)

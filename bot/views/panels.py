@@ -31,6 +31,7 @@ MORE = "more"
 _CARD_BYTES = 3200
 _PANEL_BYTES = 7400  # of text and choices together
 _MOST_BUTTONS = 2
+_MOST_OBSTACLES = 3
 _NAMES_A_CHOICE = 3
 
 
@@ -66,7 +67,7 @@ def card_rows(view: FightView, holders: Sequence[CombatantView], *, shared: bool
     for holder in holders:
         who = ANYONE if shared else holder.id
         for menu in view.menus(holder.id, Panel.CARD):
-            offers = list(islice(menu.offers, MOST_OPTIONS + 1))
+            offers = list(islice((offer for offer in menu.offers if not offer.blocked), MOST_OPTIONS + 1))
             if offers and menu.buttons and not shared:
                 rows.append(_buttons(view, Panel.CARD, who, menu, offers))
             elif offers and not menu.buttons:
@@ -82,7 +83,7 @@ def _card_options(view: FightView, offers: Sequence[Offer], *, shared: bool) -> 
     options = _options(view, offers[: MOST_OPTIONS - too_many], shared=shared)
     size = page_size([[option.size for option in options]], _CARD_BYTES)
     if too_many or len(options) > size:
-        return [*options[: size - 1], Option("More…", f"{MORE}-{size - 1}", "The others, in private")]
+        return [*options[: size - 1], Option("More…", f"{MORE}-{size - 1}", "See the other choices")]
     return options
 
 
@@ -93,13 +94,15 @@ def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Plac
     if combatant is None:
         return chooser(view, member, kind, notice=notice)
     menus = view.menus(combatant.id, kind, at.stage)
-    lists = [(menu, offers) for menu in menus if not menu.buttons and (offers := list(menu.offers))]
+    listed = [(menu, list(menu.offers)) for menu in menus if not menu.buttons]
+    lists = [(menu, usable) for menu, offers in listed if (usable := [each for each in offers if not each.blocked])]
     if lists and at.shown:  # the card's menu is the panel's first
         lists[0] = lists[0][0], lists[0][1][at.shown :] + lists[0][1][: at.shown]
     listings = [_listing(view, menu, offers) for menu, offers in lists]
     lines = [Line(f"{kind.title()} as {combatant.name}"), *lines_of(view.standing(combatant.id, kind), view)]
+    lines += _obstacles(view, [each for _, offers in listed for each in offers if each.blocked])
     if view.gm and combatant.owner not in (None, member):
-        lines.insert(1, Line(detail="Another member plays them, and is told of what you pick."))
+        lines.insert(1, Line(detail="This is another player's character. They are told what you pick."))
     sizes = _page_sizes(listings, _PANEL_BYTES - len(_post(lines, [], "").content.encode()))
     pages = max((ceil(len(each.offers) / size) for each, size in zip(listings, sizes, strict=True)), default=1)
     page = min(at.page, pages - 1)
@@ -119,6 +122,12 @@ def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Plac
     page_id = partial(ids.OpenPanel, view.encounter, kind, combatant.id, shown=at.shown, stage=at.stage)
     rows.append([*buttons[:_MOST_BUTTONS], *pager(page, pages, page_id), *switch])
     return _post(lines, rows, notice)
+
+
+def _obstacles(view: FightView, blocked: Sequence[Offer]) -> list[Line]:
+    """Say why something that the member may look for is in no menu."""
+    reasons = _options(view, blocked[:_MOST_OBSTACLES])
+    return [Line(detail=f"{each.label} ({each.description}).", icon="🚫") for each in reasons]
 
 
 def after_pick(view: FightView, member: int, kind: Panel, who: int) -> Post | None:

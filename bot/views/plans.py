@@ -81,7 +81,7 @@ def panel(state: PlanPanel, chosen: Picked | None = None, notice: str = "") -> P
         first_page = paged(others, _MENU_BYTES // 2)[0]
         rows.append([Select("Plan for someone else…", ids.PlanActorMenu(view.encounter), first_page)])
     quoted = escape_prose(plain(" ".join(state.planned_text.split()), _QUOTED)) if writes and not chosen else ""
-    small = [Text("-# The choices count the plans that come before yours.")] if state.counts_plans else []
+    small = [Text("-# These results include the plans that play before yours.")] if state.counts_plans else []
     return post_of([*lines, *small, *([Text(f"> {quoted}")] if quoted else [])], rows)
 
 
@@ -119,7 +119,7 @@ def _when(state: PlanPanel) -> str:
     if _is_late(state):
         return "Your turn is over, so it is posted as soon as you send it."
     if state.view.held and state.who in state.view.playing:
-        return "The GM holds the fight, so it plays after Resume."
+        return "The GM has paused the fight, so it plays after that."
     return "It plays at once." if state.due else "It plays by itself on your turn, unless its outcome changes."
 
 
@@ -134,10 +134,10 @@ def _described(state: PlanPanel, intent: Intent, expected: ExpectedOutcome) -> s
 
 
 def _chosen(state: PlanPanel, chosen: Picked, *, writes: bool) -> list[Line]:
-    advice = "Press Write to add your emote." if writes else "Press Plan it."
+    advice = "Press Write plan to add your emote." if writes else "Press Plan it."
     if writes and state.planned_text:
-        advice = "Press Keep my text to send it with your emote, or Write to change that."
-    then = "Until you send it, your earlier plan stands." if state.plan else _when(state)
+        advice = "Press Keep my text to send it with your emote, or Write plan to change that."
+    then = "Until you send it, your earlier plan still counts." if state.plan else _when(state)
     return [Line("Not sent yet.", f"{_described(state, chosen.intent, chosen.stake)}. {advice} {then}", "👉")]
 
 
@@ -147,14 +147,14 @@ def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
         return [Line(detail="Your turn is over for this round. You can plan again once the next is rolled.")]
     if plan is None:
         if state.options:
-            advice = "Press Write to pick an action and write your emote." if writes else "Pick an action."
+            advice = "Press Write plan to pick an action and write your emote." if writes else "Pick an action."
         else:
-            advice = "Press Write for your emote." if writes else "Pick “No action” to pass your turn."
+            advice = "Press Write plan for your emote." if writes else "Pick “No action” to pass your turn."
         return [Line(detail=f"{advice} {_when(state)}", icon="👉")]
     if blocker is not None:
         why = plans.why_it_waits(plan.intent, plan.stake, blocker, state.who, state.view)
         action = plans.action(plan.intent, state.who, state.view)
-        summary = Line("Your plan will wait for you.", f"{action}.", "⚠️", hint=why)
+        summary = Line("Your plan will not play as it is.", f"{action}.", "⚠️", hint=why)
     else:
         after = "Send it again to play it." if state.due and plan.who not in state.view.playing else ""
         when = after or (_when(state) if state.view.held else "It plays by itself, unless that changes.")
@@ -168,7 +168,9 @@ def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
 def _send_buttons(state: PlanPanel, chosen: Picked | None, *, writes: bool) -> list[Button]:
     view, plan, blocker = state.view, state.plan, state.blocker
     owner, value = (view.encounter, state.who), _value(chosen.intent, chosen.stake) if chosen else ""
-    buttons = [Button("Write", ids.WritePlan(*owner, state.offset, value or None), Style.primary)] if writes else []
+    buttons = (
+        [Button("Write plan", ids.WritePlan(*owner, state.offset, value or None), Style.primary)] if writes else []
+    )
     intent = chosen.intent if chosen else plan.intent if plan else Intent()
     useful = writes or intent.action != NO_ACTION or not _is_late(state)
     if chosen and useful:
@@ -220,7 +222,7 @@ def form(state: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
     if wanted is None and not state.idle.stake.works and not state.offset:
         preset = options[-1].value
     if ordinary := state.due and plan is None and chosen is None:
-        note = "It is taken as your emote is posted. Leave it empty to take none."
+        note = "It happens when your emote is posted. Leave it empty for no action."
     options = [_with_outcome(state, option) for option in options]
     action = Field(ACTION, "Your action", plain(note), filled=preset or "", options=options, required=not ordinary)
     where = ids.PlanForm(state.view.encounter, state.who, view.round, state.attacks, draft.source if draft else 0)

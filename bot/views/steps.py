@@ -20,8 +20,9 @@ from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
 from bot.text.registry import aside, lines_of, summary_of
 from bot.text.scenes.cues import fired_notice
+from bot.text.settings import how_to_end
 from bot.text.story.results import story_lines
-from bot.views import cards, emotes, ids, panels, sheet_approval
+from bot.views import blocks, cards, emotes, ids, panels, sheet_approval
 from bot.views.markup import MOST_MESSAGES, Text, all_pages, plain
 from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, post_of, posts_of
 
@@ -47,8 +48,11 @@ def public(step: SeenStep) -> list[Post]:
     reported = results if has_card else step.events
     lines = [*_undo_notice(step), *(_short_lines if entered else lines_of)(reported, view), *_cue_ping(step, reported)]
     lines += sheet_approval.waiting(view) if step.rolled_round and view.round == 1 else []
+    block = blocks.for_fallen(view, reported) if not view.ended else []
+    lines += blocks.cost(view, block)
     busy = [view[line.menu] for line in lines if line.menu is not None and not has_card]
     rows = [*panels.card_rows(view, busy, shared=False), *_shortcuts(step, lines, has_card=has_card)]
+    rows += [blocks.button(view, block)] if block else []
     rows += (accepting := sheet_approval.accepting(view, lines))
     news_lines = lines_of([e for e in news or () if not isinstance(e, core.SheetProposed)], view) if has_card else []
     news_lines += _cue_ping(step, news or ()) if has_card and not _has_cue(reported) else []
@@ -57,8 +61,12 @@ def public(step: SeenStep) -> list[Post]:
     parts = emotes.parts(step, step.words)
     rest = _with_emote(step, parts, lines) if parts else lines
     ahead, rest = _ahead_of_cue(step, reported, rest) if step.card is not None and not parts else ([], rest)
+    advice = invitation if has_card else [*invitation, *_still_open(step)]
     room = MOST_MESSAGES - len(card) - len(ahead)
-    posts = [*ahead, *(posts_of([*rest, *invitation], rows, most=room) if rest else [])]
+    posts = [
+        *ahead,
+        *(posts_of([*rest, *advice], rows, most=room) if rest else []),
+    ]
     if lines and not rest:
         (parts or posts)[-1].rows = rows
     if posts and (step.rolled_round or view.ended or any(line.back is not None for line in lines)):
@@ -175,7 +183,7 @@ def for_maker(step: SeenStep) -> list[Post]:
     for combatant in islice(_finished(step), limits.SEATS):
         if view.has_offer(combatant.id, Panel.CARD, "attack"):
             menu = [row for row in panels.card_rows(view, [combatant], shared=False) if isinstance(row[0], Select)]
-            unused = Line(f"{combatant.name} can still attack.", "That stays open until the next round is rolled.", "⚔️")
+            unused = Line(f"{combatant.name} can still attack.", "Pick a target before the next round is rolled.", "⚔️")
             posts += posts_of([unused], menu)
         if len(posts) >= _MOST_ASIDES:
             break
@@ -245,7 +253,7 @@ def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row
     if any(line.resume for line in lines):
         return [cards.holding(view)]
     wanted = [
-        *dict.fromkeys([*_done(step), *write]),
+        *dict.fromkeys([*write, *_done(step)]),
         *([cards.opener(view, Panel.ACT)] if any(line.act for line in lines) else []),
         *(cards.react(view) if any(line.react for line in lines) else []),
         *([cards.end(view)] if any(line.end for line in lines) else []),
@@ -253,12 +261,21 @@ def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row
     return [wanted, absent]
 
 
+def _still_open(step: SeenStep) -> list[Text]:
+    """Tell a player who acted from a panel how to end the turn. After a pick on the card, the card itself does."""
+    view = step.view
+    if step.typed or step.card is not None or step.acted is None or step.acted in view.playing:
+        return []
+    own = any(holder.id == step.acted and holder.owner == step.actor for holder in view.holders())
+    return [Text(f"-# Your turn is still open: {how_to_end(view.settings)}.")] if own and step.actor else []
+
+
 def _done(step: SeenStep) -> list[Button]:
     """Repeat the Done button, except for a player who types commands: each message with buttons costs an edit."""
     view, actor, acted = step.view, step.actor, step.acted
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
     if any(holder.id == acted and holder.owner != actor for holder in holders):
-        return [cards.done(view, acted), *(() if view.turn is Side.PLAYERS else cards.write(view))]
+        return [*(() if view.turn is Side.PLAYERS else cards.write(view)), cards.done(view, acted)]
     if not step.typed and any(holder.owner is not None and holder.owner == actor for holder in holders):
-        return [cards.done(view), *cards.write(view)]
+        return [*cards.write(view), cards.done(view)]
     return []

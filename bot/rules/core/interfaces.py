@@ -162,7 +162,7 @@ class Offer(Struct, frozen=True):
     move: AnyMove | None
     asks: str | None = None  # a field of the move that a form fills in; until then it holds a placeholder
     shown: Fact | None = None  # shown in place of a preview: for a second menu, or why the move would be refused
-    blocked: bool = False  # it is listed only to say why it cannot be taken
+    blocked: bool = False  # no menu lists it; the panel says why it cannot be taken
 
 
 def _at_all_targets(moves: Sequence[Any]) -> Any:
@@ -203,7 +203,6 @@ class BlockOffer(Fact):
     attack: int
     attacker: int
     points: int  # before it is paid for
-    down: bool
 
 
 class BlockMove(Struct, frozen=True):

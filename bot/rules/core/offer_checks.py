@@ -13,6 +13,11 @@ def has_offer(menus: Iterable[Menu], *keys: str) -> bool:
     return not all(offer.blocked for offer in offers)
 
 
+def has_unused_hit(card_menus: Iterable[Menu]) -> bool:
+    """Return whether a combatant's card still offers an attack, or the action that takes its place."""
+    return has_offer(card_menus, "attack", "use")
+
+
 @dataclass(frozen=True, slots=True)
 class OnOffer:
     """A deferred `has_offer` among a refusal's values. Building a menu raises refusals too, so it is resolved later."""

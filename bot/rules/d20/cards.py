@@ -20,7 +20,7 @@ from bot.rules.d20.model import card_facts, charts
 from bot.rules.d20.model.attack_options import Word
 from bot.rules.d20.model.card_facts import D20Hint, D20Tip, RemainingActions, SceneSituations, Wounded
 from bot.rules.d20.model.events import LastChance
-from bot.rules.d20.model.state import D20Attack, D20Combatant, D20Fight
+from bot.rules.d20.model.state import ActionCost, D20Attack, D20Combatant, D20Fight
 from bot.rules.outcomes import events as outcomes
 from bot.rules.outcomes.effects import worn_off
 from bot.rules.scenes.events import GoalShown
@@ -105,6 +105,8 @@ def briefing(fight: D20Fight, holders: Sequence[D20Combatant]) -> list[Fact]:
             if allowed(action_budget.require_major, fight, holder):
                 can_attack = has_offer(choices.menus(fight, holder, Panel.CARD, ""), "attack")
                 facts.append(D20Hint(D20Tip.YOUR_TURN if can_attack else D20Tip.NO_ATTACK))
+            elif ActionCost.MAJOR in holder.budget.spent:
+                facts.append(D20Hint(D20Tip.TURN_OPEN))
     return [*facts, _last_chance(fight, holders), SceneSituations(fight.scene)]
 
 

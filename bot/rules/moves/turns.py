@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from bot.rules.core import events, turns
 from bot.rules.core.errors import NeedsConfirmation, Refusal
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
+from bot.rules.core.offer_checks import has_unused_hit
 from bot.rules.core.state import Combatant, Fight, Side, Slot
 from bot.rules.moves.actions import no_character
 from bot.rules.parsing.lookup import find
@@ -35,6 +36,14 @@ def confirm_last_chances(ctx: MoveContext, combatants: Iterable[Combatant]) -> N
     """Ask for confirmation before a button ends someone's last chance to stop the attack that downed them."""
     if not ctx.actor.sure and (doomed := ctx.rules.mechanics.last_chances(ctx.fight, combatants)):
         raise NeedsConfirmation("sure_of_last_chance", doomed=doomed)
+
+
+def _confirm_unused_hits(ctx: MoveContext, own: list[Combatant]) -> None:
+    """Ask first if a player has several characters, since one press of Done ends a shared turn for them all."""
+    if ctx.actor.sure or len(ctx.fight.owned_by(ctx.actor.member)) < 2:
+        return
+    if unused := [c for c in own if has_unused_hit(ctx.rules.presentation.menus(ctx.fight, c, Panel.CARD, ""))]:
+        raise NeedsConfirmation("sure_of_unused_hit", unused=unused)
 
 
 def _emit_passed_over(ctx: MoveContext, combatants: list[Combatant], index: int, *, acted_too: bool = False) -> None:
@@ -86,6 +95,8 @@ class EndTurn(Move):
         pressed_twice = for_another or (shared and self.token is not None and bool(fight.owned_by(actor.member)))
         if own:
             confirm_last_chances(ctx, own)
+            if shared and not for_another:
+                _confirm_unused_hits(ctx, own)
             end_own_part(ctx, own)
         elif actor.gm and not pressed_twice:
             if shared and not actor.sure:

@@ -101,6 +101,7 @@ class TurnAdvice(StrEnum):
     NO_ENEMY = "no_enemy"
     OTHERS = "others"  # no attack is worth making, but there are other tables
     NOTHING = "nothing"
+    END = "end"  # the action is used, and the turn is still open
 
 
 class OwnRoll(Fact):
@@ -169,9 +170,12 @@ class Tip(StrEnum):
     ENEMY_REACT = "enemy_react"
     UNCONSCIOUS = "unconscious"
     PASSIVES = "passives"
-    READYING = "readying"
     REACT_COSTS = "react_costs"
     NO_POINT = "no_point"
+    WARD = "ward"
+    DEFEND = "defend"
+    ACTION_GUARDS = "action_guards"
+    READY = "ready"
     MISS = "miss"
     BEFORE_TURN = "before_turn"
     BARRED = "barred"

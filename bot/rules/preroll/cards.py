@@ -40,6 +40,7 @@ from bot.rules.preroll.state import (
 from bot.rules.scenes import goals
 
 _MOST_PREVIEWED = 4  # tables previewed on a card, besides Attack
+_READYING = tuple(f"ready-{guard_kind}" for guard_kind in GuardKind)  # the keys of those menus
 
 
 def _points(fight: PrerollFight, fighter: Fighter) -> int | None:
@@ -167,7 +168,7 @@ def own_turn(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice = TurnAdv
 
 
 def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
-    advice = TurnAdvice.NONE if fighter.acted else _advice(fight, fighter)
+    advice = TurnAdvice.END if fighter.acted else _advice(fight, fighter)
     return own_turn(fight, fighter, advice)
 
 
@@ -256,12 +257,15 @@ def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
         yield Tip.NO_REACTIONS
     elif not fight.round:
         yield from [Tip.PASSIVES] if offered("wards", "covers") else []
-        yield from [Tip.READYING] if offered(*(f"ready-{guard_kind}" for guard_kind in GuardKind)) else []
+        yield from [Tip.READY, Tip.WARD, Tip.DEFEND] if offered(*_READYING) else []
     elif panel is Panel.REACT:
         yield from [Tip.REACT_COSTS] if offered() else [] if fighter.points else [Tip.NO_POINT]
+        yield from [Tip.WARD, Tip.DEFEND] if fighter.up and offered(*_READYING, "guard") else []
+        yield from [Tip.READY] if offered(*_READYING) else []
     elif fighter.reached or allowed(action_checks.require_turn, fight, fighter):
         yield from [Tip.MISS] if fighter.up and _advice(fight, fighter) is TurnAdvice.GUARD else []
+        yield from [Tip.ACTION_GUARDS] if fighter.up and offered("guard") else []
     elif fighter.up and offered("guard"):
-        yield Tip.BEFORE_TURN
+        yield from (Tip.BEFORE_TURN, Tip.ACTION_GUARDS)
     elif fighter.up and not fighter.away and allowed(resources.require_action, fight, fighter, early=True):
         yield Tip.WAIT

@@ -58,12 +58,14 @@ class _UseOn(Move[PrerollFight]):
 def panels(fight: PrerollFight) -> tuple[Panel, ...]:
     """Return the panels that somebody could use. Before round 1, React also has guards that cost no point."""
     allowance = Allowance(fight)
-    able = (_can_react(fight, each, allowance) for each in fight.in_play() if each.is_character and each.points)
-    reacts = fight.book.guards and (not fight.round or any(able))
+    characters = (each for each in fight.in_play() if each.is_character)
+    reacts = fight.book.guards and any(not fight.round or _can_react(fight, each, allowance) for each in characters)
     return (*([Panel.ACT] if fight.round else []), *([Panel.REACT] if reacts else []))
 
 
 def _can_react(fight: PrerollFight, fighter: Fighter, allowance: Allowance) -> bool:
+    if not fighter.points:
+        return False
     if fighter.up:
         return bool(_affordable(fight, fighter, Payment.POINT))
     return guards.can_save_self(fight, fighter, allowance)
@@ -84,7 +86,7 @@ def blocks(fight: PrerollFight, characters: Iterable[Fighter]) -> Iterator[Block
                 and guards.is_worth_guarding(fight, attack, history)
                 and guards.works(fight, attack, point, allowance)
             ):
-                offer = BlockOffer(fighter.id, attack.number, attack.attacker, fighter.points, not fighter.up)
+                offer = BlockOffer(fighter.id, attack.number, attack.attacker, fighter.points)
                 yield BlockMove(offer, Protect(point.manner, point.how, fighter.id, attack.number, fighter.id))
                 break
 

@@ -14,8 +14,9 @@ from bot.text.registry import ChatEntry, badge, chat, lines
 from bot.text.settings import how_to_end
 
 _TURN_TIPS = {
-    D20Tip.YOUR_TURN: "Attack with your Major action, or see Act.",
-    D20Tip.NO_ATTACK: "You have no attack to make. Act shows what you can do.",
+    D20Tip.YOUR_TURN: "Pick a target below, or press Act for your other actions.",
+    D20Tip.NO_ATTACK: "You have no attack to make. Act shows what you can do. Then {end}.",
+    D20Tip.TURN_OPEN: "Your turn is still open: {end}.",
 }
 _TIPS = {
     D20Tip.OUT: Line(detail="Out of the fight."),
@@ -28,7 +29,7 @@ _TIPS = {
         detail="One Reaction a round. A dodge also takes your Minor action; a parry or opportunity attack, your Major. "
         "Checks and saves are free."
     ),
-    D20Tip.BEFORE_TURN: Line(detail="Your actions open when your turn starts."),
+    D20Tip.BEFORE_TURN: Line(detail="You can use your actions once your turn starts."),
 }
 
 
@@ -85,7 +86,7 @@ def _(fact: card_facts.RemainingActions, view: FightView) -> list[Line]:
 @lines.register
 def _(fact: card_facts.D20SharedTurnEntry, view: FightView) -> list[Line]:
     if fact.dying is not None:
-        advice = " Act has the roll." if fact.must_roll else ""
+        advice = " Press Act to roll." if fact.must_roll else ""
         return [Line(name(view, fact.who), f"dying: {roll_text.dying_count(fact.dying)}.{advice}")]
     left = f"left: {roll_text.format_remaining(fact.left) or 'nothing'}" if fact.spent else ""
     effects = (badge(each, view) for each in fact.effects)
@@ -98,10 +99,10 @@ def _(fact: card_facts.AttackOnCombatant, view: FightView) -> list[Line]:
     attacker = name(view, fact.attacker)
     if not fact.hit:
         headline = f"{attacker}'s attack was stopped" if fact.stopped else f"{attacker} missed"
-        return [Line(detail=f"{headline} (attack {fact.number}).", icon="💨")]
+        return [Line(detail=f"{headline} (attack {fact.number}).", icon="💨", attack=fact.number)]
     dealt = "" if fact.damage is None else f" for {fact.damage}"
     hint = f" React can still {listed(fact.answers, last='or')} it." if fact.answers else ""
-    return [Line(detail=f"{attacker} hit{dealt} (attack {fact.number}).{hint}", icon="🩸")]
+    return [Line(detail=f"{attacker} hit{dealt} (attack {fact.number}).{hint}", icon="🩸", attack=fact.number)]
 
 
 @lines.register
@@ -124,7 +125,7 @@ def _(fact: card_facts.OpenHits, view: FightView) -> list[Line]:
         Line(detail=f"{hit.number}. {name(view, hit.attacker)} → {name(view, hit.target)}: hit for {hit.damage}")
         for hit in fact.hits
     ]
-    return [Line("Hits that can still be answered"), *hits] if hits else []
+    return [Line("Hits that can still be dodged or parried"), *hits] if hits else []
 
 
 @lines.register
@@ -145,5 +146,5 @@ def _(fact: card_facts.SheetSummary, view: FightView) -> list[Line]:
 @lines.register
 def _(fact: card_facts.D20Hint, view: FightView) -> list[Line]:
     if fact.tip in _TURN_TIPS:
-        return [Line(detail=f"{_TURN_TIPS[fact.tip]} {how_to_end(view.settings)}")]
+        return [Line(detail=_TURN_TIPS[fact.tip].format(end=how_to_end(view.settings)))]
     return [Line(detail=capital(story_time(view.round))) if fact.tip is D20Tip.STORY_TIME else _TIPS[fact.tip]]

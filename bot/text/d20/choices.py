@@ -66,7 +66,7 @@ def _(outcome: previews.AttackOdds, view: FightView) -> Label:
 
 @choice.register
 def _(outcome: previews.InFullCover, view: FightView) -> Label:
-    return Label(f"{name(view, outcome.target)} is in full cover", "Cannot be attacked directly")
+    return Label(f"{name(view, outcome.target)} is in full cover", "no direct attack can reach them")
 
 
 @choice.register
@@ -82,7 +82,7 @@ def _(outcome: previews.AnswerOdds, view: FightView) -> Label:
 @choice.register
 def _(outcome: previews.Unstoppable, view: FightView) -> Label:
     who = f"{name(view, outcome.attacker)} → {name(view, outcome.target)}"
-    return Label(f"Attack {outcome.attack}: natural 20, cannot be stopped", who)
+    return Label(f"Attack {outcome.attack} is a natural 20, and cannot be stopped", who)
 
 
 @choice.register

@@ -7,12 +7,13 @@ from bot.rules.preroll import card_facts, events
 from bot.rules.preroll.card_facts import Tip, TurnAdvice
 from bot.rules.preroll.events import AttackReport, Verdict
 from bot.rules.preroll.state import GuardKind, Payment
+from bot.rules.preroll.table_lookup import PASSIVE_WARD
 from bot.rules.view import FightView
 from bot.text import outcome_text
 from bot.text.combatants import gauge, name, names, victims_chat, you
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
-from bot.text.phrases import capital, counted, dotted
+from bot.text.phrases import counted, dotted
 from bot.text.preroll import mass_attacks, tables
 from bot.text.preroll.events import barred, own_roll
 from bot.text.preroll.roll_text import MEANINGS, arithmetic, for_damage, hits, other_outcomes, quoted_note, verb
@@ -22,45 +23,54 @@ from bot.text.settings import how_to_end
 
 _ADVICE = {
     TurnAdvice.NONE: "",
-    TurnAdvice.GUARD: "You can still guard, with Act. {then}",
-    TurnAdvice.PICK: "Pick a target. {then}",
-    TurnAdvice.OTHERS: "Act has your other actions. {then}",
-    TurnAdvice.NOTHING: "{write}",
-    TurnAdvice.NO_ENEMY: "No enemy stands: press Act, or Done.",
+    TurnAdvice.GUARD: "You can still protect someone with Act. Then {end}.",
+    TurnAdvice.PICK: "Pick a target below.",
+    TurnAdvice.OTHERS: "Act has your other actions. Then {end}.",
+    TurnAdvice.NOTHING: "To end your turn, {end}.",
+    TurnAdvice.END: "Your turn is still open: {end}.",
+    TurnAdvice.NO_ENEMY: "No enemy is left: press Act, or Done.",
 }
 _ADVICE_TO_GM = _ADVICE | {
-    TurnAdvice.GUARD: "Act can still guard. Otherwise press Done.",
+    TurnAdvice.GUARD: "They can still protect someone with Act. Otherwise press Done.",
     TurnAdvice.PICK: "Pick their target.",
     TurnAdvice.OTHERS: "Act has their other actions. Otherwise press Done.",
     TurnAdvice.NOTHING: "Press Done when they have posted.",
+    TurnAdvice.END: "Their turn is still open: press Done when they have posted.",
 }
+_TIP_HEADS = {Tip.WARD: "Ward:", Tip.DEFEND: "Defend:", Tip.READY: "Ready:"}
 _TIPS = {
-    Tip.ENEMY_ACT: "Its pre-rolled attacks land by themselves.",
+    Tip.ENEMY_ACT: "The attacks in the roll list happen by themselves.",
     Tip.EXTRA_ATTACK: "You can add an extra one here.",
     Tip.ENEMY_REACT: "Enemies do not react under these rules.",
     Tip.UNCONSCIOUS: "You are unconscious: you can only block a hit on you, if that leaves you standing.",
-    Tip.PASSIVES: "Passive guards are free.",
-    Tip.READYING: "A readied guard costs your Defense Point when it fires.",
+    Tip.PASSIVES: f"Free before round 1: a passive ward takes {PASSIVE_WARD} off enemies' rolls in that round.",
     Tip.REACT_COSTS: "Reacting costs your Defense Point. It does not come back this fight; you keep your action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and you have none.",
-    Tip.MISS: "A miss can still guard, or try something else.",
-    Tip.BARRED: "While that lasts, you can neither act nor guard.",
-    Tip.BYSTANDER: "A bystander has no roll, turn or point.",
-    Tip.WAIT: "Your action opens when your turn comes. Plan lets you pick it now.",
+    Tip.WARD: "halve an enemy's roll against you or an ally, so that it may miss.",
+    Tip.DEFEND: "the same for an ally, but if it still hits, it hits you instead.",
+    Tip.READY: "choose now, and the Defense Point is spent by itself on the next hit.",
+    Tip.ACTION_GUARDS: "To ward takes half your roll off an enemy's. To defend also makes you its target.",
+    Tip.MISS: "After a miss you can still protect someone, or try something else.",
+    Tip.BARRED: "While that lasts, you can neither act nor protect anyone.",
+    Tip.BYSTANDER: "A bystander has no roll, turn or Defense Point.",
+    Tip.WAIT: "It is not your turn yet. To pick your action now, press Plan.",
     Tip.DOWN: "You are unconscious, and can do nothing until you are back up.",
     Tip.NO_REACTIONS: "These rules have no guards or reactions. You act on your turn, once the round is rolled.",
     Tip.BEFORE_TURN: "Until your turn, your action can only defend or ward.",
 }
 _TIPS_TO_GM = _TIPS | {
     Tip.UNCONSCIOUS: "They are unconscious, and can only block a hit on themself, if that leaves them standing.",
-    Tip.READYING: "A readied guard costs their Defense Point when it fires.",
     Tip.REACT_COSTS: "Reacting costs their Defense Point. It does not come back this fight; they keep their action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and they have none.",
-    Tip.BARRED: "While that lasts, they can neither act nor guard.",
-    Tip.WAIT: "Their roll is a fumble, which plays as their turn starts.",
+    Tip.WARD: "halve an enemy's roll against them or an ally, so that it may miss.",
+    Tip.DEFEND: "the same for an ally, but if it still hits, it hits the defender instead.",
+    Tip.ACTION_GUARDS: "To ward takes half their roll off an enemy's. To defend also makes them its target.",
+    Tip.MISS: "After a miss they can still protect someone, or try something else.",
+    Tip.BARRED: "While that lasts, they can neither act nor protect anyone.",
+    Tip.WAIT: "Their roll is a fumble, which takes effect as their turn starts.",
     Tip.DOWN: "They are unconscious, and can do nothing until they are back up.",
     Tip.NO_REACTIONS: "These rules have no guards or reactions.",
-    Tip.BEFORE_TURN: "Their roll is a fumble, which plays as their turn starts.",
+    Tip.BEFORE_TURN: "Their roll is a fumble, which takes effect as their turn starts.",
 }
 
 
@@ -171,21 +181,20 @@ def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[ChatEntry]:
 
 @lines.register
 def _(fact: card_facts.UnusedHits, view: FightView) -> list[Line]:
-    hint = "Act can still land them, until the next roll."
+    hint = "Press Act to use yours before the next round."
     return [Line("Unused hits:", f"{names(view, fact.who)}.", "⚔️", hint=hint)] if fact.who else []
 
 
 @lines.register
 def _(fact: card_facts.CanBlock, view: FightView) -> list[Line]:
-    detail = f"{names(view, fact.who)}."
-    return [Line("Down, but can still block the blow:", detail, "🛡️", hint="Press React.")] if fact.who else []
+    return [Line("Down, but can still block the blow:", f"{names(view, fact.who)}.", "🛡️")] if fact.who else []
 
 
 @lines.register
 def _(fact: card_facts.SharedTurnEntry, view: FightView) -> list[Line]:
     roll = own_roll(fact.roll, "a ") if fact.roll else ""
     if fact.acted and fact.roll and fact.roll.preview:
-        roll = "action used"
+        roll = "action used, turn still open"
     health = f"{gauge(fact.health_view)} {_shield(fact.points)}".strip()
     hit_by = f"hit by {names(view, fact.hit_by, 3)}" if fact.hit_by else ""
     detail = dotted(
@@ -204,14 +213,13 @@ def _(fact: card_facts.OwnRoll, view: FightView) -> list[Line]:
         return [Line(detail="No roll until the next round." if view.round else "No action until round 1.")]
     roll, to_gm = fact.roll, view.is_played_in_game(fact.roll.who)
     who, their, have = you(view, roll.who, "You"), *(("their", "has") if to_gm else ("your", "have"))
-    then = "Then press Done." if to_gm else how_to_end(view.settings)
-    write = capital(then.removeprefix("Then "))
+    advice = (_ADVICE_TO_GM if to_gm else _ADVICE)[fact.advice].format(end=how_to_end(view.settings))
     rolled = f"{who} rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given, roll.pair)}"
     total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
     if fact.fumbled:
-        return [Line(f"{rolled}{total}: a fumble,", f"which has used {their} action. {write}", "🎲")]
+        return [Line(f"{rolled}{total}: a fumble,", f"which has used {their} action. {advice}", "🎲")]
     if fact.acted:
-        return [Line(f"{rolled}{total},", f"and {have} used {their} action.", "🎲")]
+        return [Line(f"{rolled}{total},", f"and {have} used {their} action. {advice}", "🎲")]
     if roll.barred_by:
         head = f"{rolled}{barred(roll)}."
     elif roll.preview is None:
@@ -219,10 +227,10 @@ def _(fact: card_facts.OwnRoll, view: FightView) -> list[Line]:
     else:
         head = f"{who} rolled {own_roll(roll)}." if roll.preview.own else f"No roll: {own_roll(roll)}."
     if roll.verdict is Verdict.FUMBLE:
-        return [Line(head, f"It plays by itself as {their} turn starts, and uses {their} action.", "🎲")]
+        return [Line(head, f"It takes effect as {their} turn starts, and uses {their} action.", "🎲")]
     if fact.advice is TurnAdvice.NO_ENEMY and view.has_rivals:
-        return [Line(head, "No opponent stands: press Act, or Done.", "🎲")]
-    return [Line(head, (_ADVICE_TO_GM if to_gm else _ADVICE)[fact.advice].format(then=then, write=write), "🎲")]
+        return [Line(head, "No opponent is left: press Act, or Done.", "🎲")]
+    return [Line(head, advice, "🎲")]
 
 
 @lines.register
@@ -244,16 +252,14 @@ def _(fact: card_facts.IncomingAttack, view: FightView) -> list[Line]:
     attack, attacker = fact.attack, name(view, fact.attack.attacker)
     if attack.doomed:
         why = "cannot attack" if view[attack.attacker].up else "is out"
-        return [
-            Line(
-                detail=f"{attacker} {why}, so attack {attack.number} on {you(view, fact.who)} will not land.", icon="🚫"
-            )
-        ]
+        news = f"{attacker} {why}, so attack {attack.number} on {you(view, fact.who)} will not land."
+        return [Line(detail=news, icon="🚫", attack=attack.number)]
     news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, view)}{for_damage(attack, view)}"
     rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, view)}"
     reader = None if view.is_played_in_game(fact.who) else fact.who
-    detail = dotted(news + other_outcomes(attack, view, brief=True, you=reader), f"attack {attack.number}{rolled}")
-    return [Line(detail=detail, icon="🩸" if hits(attack) else "💨")]
+    news += other_outcomes(attack, view, brief=True, you=reader)
+    news += f" (attack {attack.number}{rolled})." if hits(attack) or attack.guards else "."
+    return [Line(detail=news, icon="🩸" if hits(attack) else "💨", attack=attack.number)]
 
 
 def _whom(attack: AttackReport, reader: int, view: FightView) -> str:
@@ -276,4 +282,5 @@ def _(fact: card_facts.RoundAttacks, view: FightView) -> list[ChatEntry]:
 
 @lines.register
 def _(fact: card_facts.Hint, view: FightView) -> list[Line]:
-    return [Line(detail=(_TIPS_TO_GM if view.is_played_in_game(fact.who) else _TIPS)[fact.tip])]
+    tips = _TIPS_TO_GM if view.is_played_in_game(fact.who) else _TIPS
+    return [Line(_TIP_HEADS.get(fact.tip, ""), tips[fact.tip])]

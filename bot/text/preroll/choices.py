@@ -23,8 +23,8 @@ _TITLES = {
     "extra": "Extra attack on…",
     "guard": "Defend or ward with your {cost}…",
     "heal": "Heal with your {cost}…",
-    "ready-defend": "Ready your point to defend…",
-    "ready-ward": "Ready your point to ward…",
+    "ready-defend": "Ready your point to defend an ally…",
+    "ready-ward": "Ready your point to ward someone…",
     "wards": f"Passive ward: up to {MOST_WARDED}…",
     "covers": "Passive defence…",
 }
@@ -42,12 +42,12 @@ def _(outcome: events.Improvised, view: FightView) -> Label:
 
 @choice.register
 def _(outcome: card_facts.ExtraAttack, view: FightView) -> Label:
-    return Label(labelled(view, outcome.target), f"Rolls attack {outcome.number}, which lands at once")
+    return Label(labelled(view, outcome.target), f"Rolls attack {outcome.number} now")
 
 
 @choice.register
 def _(outcome: card_facts.ExtraSweep, view: FightView) -> Label:
-    return Label("Everyone", f"Rolls an attack at each of {outcome.count}, which land at once")
+    return Label("Everyone", f"Rolls an attack on each of the {outcome.count} now")
 
 
 @choice.register
@@ -56,13 +56,13 @@ def _(outcome: card_facts.AttackToGuard, view: FightView) -> Label:
     whom = you(view, outcome.chooser) if attack.taken_by == outcome.chooser else name(view, attack.taken_by)
     damage = f" for {attack.damage}" if has_damage(attack) else ""
     label = f"{name(view, attack.attacker)} → {whom} (attack {attack.number})"
-    return Label(label, f"{attack.final} {verb(attack)}{damage}. Pick it to see your guards")
+    return Label(label, f"{attack.final} {verb(attack)}{damage}. Pick it to see what you can do")
 
 
 @choice.register
 def _(outcome: card_facts.Unblockable, view: FightView) -> Label:
     who = f"{name(view, outcome.attacker)} → {name(view, outcome.taken_by)}"
-    return Label(f"Attack {outcome.number}: natural {outcome.face}, cannot be blocked", who)
+    return Label(f"Attack {outcome.number} is a natural {outcome.face}, and cannot be blocked", who)
 
 
 @choice.register
@@ -78,7 +78,9 @@ def _(outcome: events.Guarded, view: FightView) -> Label:
 
 @choice.register
 def _(outcome: events.StoodReady, view: FightView) -> Label:
-    taken = ", and you take it" if outcome.manner is GuardKind.DEFEND and outcome.target != outcome.by else ""
+    taken = (
+        "; if it still hits, it hits you" if outcome.manner is GuardKind.DEFEND and outcome.target != outcome.by else ""
+    )
     return Label(labelled(view, outcome.target), f"Halves the next roll that would hit{taken}")
 
 
@@ -89,11 +91,11 @@ def _(outcome: events.Warded, view: FightView) -> Label:
 
 @choice.register
 def _(outcome: events.Covered, view: FightView) -> Label:
-    return Label(name(view, outcome.target), "A position; changes no roll")
+    return Label(name(view, outcome.target), "You stand in front of them, for the story. No roll changes")
 
 
 def describe_outcome(intent: Intent, expected: ExpectedOutcome, several: bool, view: FightView) -> str:
-    won = f"no {'opponent' if view.has_rivals else 'enemy'} stands; " if expected.falls else ""
+    won = f"no {'opponent' if view.has_rivals else 'enemy'} is left; " if expected.falls else ""
     if intent.action == NO_ACTION and expected.rest is not None:
         return f"{won}you fumble, which spends your action"
     if intent.action == NO_ACTION:
@@ -105,12 +107,10 @@ def describe_outcome(intent: Intent, expected: ExpectedOutcome, several: bool, v
     if intent.action in tuple(GuardKind):
         return "the attack misses" if expected.works else f"the attack still hits for {expected.amount}"
     if intent.action == HEAL and expected.rest is None:
-        down = ", and they are down" if expected.falls else ""
-        return (
-            f"it heals {'them' if expected.amount is None else expected.amount}{down}"
-            if expected.works
-            else f"it fails{down}"
-        )
+        if not expected.works:
+            return "it fails, so they stay down" if expected.falls else "it fails"
+        raised = " and gets them back up" if expected.falls else ""
+        return f"it heals {'them' if expected.amount is None else expected.amount}{raised}"
     if not expected.works:
         return "it misses" if intent.action == ATTACK else "it does nothing" if intent.target is None else "it fails"
     if intent.target is None and expected.amount is not None:
@@ -123,7 +123,7 @@ def describe_outcome(intent: Intent, expected: ExpectedOutcome, several: bool, v
     if several or expected.falls is None:
         fall = ", and someone falls" if expected.falls else ""
     else:
-        fall = f", and the target {'falls' if expected.falls else 'stands'}"
+        fall = f", and the target {'falls' if expected.falls else 'stays up'}"
     if intent.action == ATTACK:
         return f"it hits{amount and f' for{amount}'}{fall}"
     return f"it deals{amount}{fall}" if amount else f"it works{fall}"

@@ -98,6 +98,7 @@ class D20Tip(StrEnum):
     UNABLE = "unable"
     YOUR_TURN = "your_turn"
     NO_ATTACK = "no_attack"
+    TURN_OPEN = "turn_open"
     CAN_REACT = "can_react"
     STORY_TIME = "story_time"
     REACT_COSTS = "react_costs"
