@@ -202,8 +202,9 @@ def write(view: FightView) -> list[Button]:
     return [Button("Write", ids.Write(view.encounter), Style.primary)] if _emotes_on(view) else []
 
 
-def _emote_buttons(view: FightView) -> list[Button]:
-    return [Button("Emotes", ids.ListEmotes(view.encounter)), MY_TEXTS] if _emotes_on(view) else []
+def emote_buttons(view: FightView, *, emotes: bool, texts: bool) -> list[Button]:
+    """Return Emotes if the member has one to edit, and My texts if they have one that was never posted."""
+    return [*([Button("Emotes", ids.ListEmotes(view.encounter))] if emotes else []), *([MY_TEXTS] if texts else [])]
 
 
 def openers(view: FightView) -> list[Button]:
@@ -213,7 +214,7 @@ def openers(view: FightView) -> list[Button]:
 def controls(view: FightView, block: Sequence[BlockOffer] = (), *, gm: bool = True) -> list[Row]:
     """Return the buttons that apply now. A public card includes the GM's, and the rules check who presses."""
     if view.ended:
-        return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_emote_buttons(view)]]
+        return [[next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []]
     more = Button("More", ids.More(view.encounter))
     if not view.round:
         return [[join(view), *(setting_up(view) if gm else []), more]]

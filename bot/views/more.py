@@ -7,7 +7,6 @@ from bot.rules.core.interfaces import Panel
 from bot.rules.view import FightView
 from bot.text.lines import Line
 from bot.views import cards, following, ids
-from bot.views.emotes import MY_TEXTS
 from bot.views.imports import add_enemies
 from bot.views.posts import Button, Post, Style, post_of
 
@@ -47,10 +46,7 @@ def more(view: FightView, member: int, available: Available) -> Post:
         *([Button("Undo", ids.Undo(view.encounter))] if available.undo else []),
         *(cards.presence(view, own) or [cards.join(view)]),
     ]
-    writing = [
-        *([Button("Emotes", ids.ListEmotes(view.encounter))] if available.emotes else []),
-        *([MY_TEXTS] if available.texts else []),
-    ]
+    writing = cards.emote_buttons(view, emotes=available.emotes, texts=available.texts)
     groups = [playing + writing, _running(view), _directing(view)] if view.gm else [playing + writing]
     lines = [Line(each.label, _MEANINGS[each.label]) for group in groups for each in group if each.label in _MEANINGS]
     if available.is_following is not None:

@@ -15,24 +15,32 @@ from bot.text.registry import badge, lines_of
 from bot.text.scenes.cues import reminders
 from bot.views import abilities, cards, characters, ids, markup, sheet_approval
 from bot.views.markup import EMBED, all_pages, render
-from bot.views.posts import Button, Post, pager
+from bot.views.posts import Button, Post, Row, pager
 
 
-def status(view: FightView, member: int, page: int = 0, secret_rolls: Sequence[Line] = ()) -> Post:
-    """Return the fight as this member may see it, with fresh buttons."""
-    pages = _pages(view, {each.id for each in (view.roster() if view.gm else view.owned_by(member))}, secret_rolls)
+def status(
+    view: FightView, member: int, page: int = 0, secret_rolls: Sequence[Line] = (), writing: Sequence[Button] = ()
+) -> Post:
+    """Return the fight as this member may see it, with fresh buttons. An ended one has no More to hold `writing`."""
+    own = view.owned_by(member)
+    pages = _pages(view, {each.id for each in (view.roster() if view.gm else own)}, secret_rolls)
     page = min(page, len(pages) - 1)
-    presence = [] if view.ended else cards.presence(view, view.owned_by(member))
-    planning = [] if view.ended else cards.own_plan(view, view.owned_by(member))
+    playing = writing if view.ended else [*cards.own_plan(view, own), *cards.presence(view, own)]
     page_buttons = pager(page, len(pages), partial(ids.Status, view.encounter))
-    sheets = [
-        Button("Status", ids.Status(view.encounter)),
-        characters.MINE,
-        *sheet_approval.opener(view),
-        *abilities.status_opener(view),
-    ]
-    rows = [*cards.controls(view, gm=view.gm), [*planning, *presence, *page_buttons], sheets]
-    return Post(embed=pages[page], rows=rows)
+    refresh = [] if view.ended else [Button("Status", ids.Status(view.encounter))]
+    sheets = [characters.MINE, *sheet_approval.opener(view), *abilities.status_opener(view)]
+    return Post(embed=pages[page], rows=[*_controls(view, own), [*playing, *page_buttons], [*sheets, *refresh]])
+
+
+def _controls(view: FightView, own: Sequence[CombatantView]) -> list[Row]:
+    """Return the card's buttons, without those that would do nothing for this player."""
+    rows = cards.controls(view, gm=view.gm)
+    if view.gm:
+        return rows
+    useless: list[ids.ComponentId] = [] if any(each in own for each in view.holders()) else [cards.done(view).id]
+    idle = (panel for panel in view.panels if not any(view.has_offer(each.id, panel) for each in own))
+    useless += [cards.opener(view, panel).id for panel in idle]
+    return [[button for button in row if button.id not in useless] for row in rows]
 
 
 def board(view: FightView) -> Post:
