@@ -51,8 +51,10 @@ def public(step: SeenStep) -> list[Post]:
     block = blocks.for_fallen(view, reported) if not view.ended else []
     lines += blocks.cost(view, block)
     busy = [view[line.menu] for line in lines if line.menu is not None and not has_card]
-    rows = [*panels.card_rows(view, busy, shared=False), *_shortcuts(step, lines, has_card=has_card)]
-    rows += [blocks.button(view, block)] if block else []
+    rows = [
+        *panels.card_rows(view, busy, shared=False),
+        *_shortcuts(step, lines, blocks.button(view, block), has_card=has_card),
+    ]
     rows += (accepting := sheet_approval.accepting(view, lines))
     news_lines = lines_of([e for e in news or () if not isinstance(e, core.SheetProposed)], view) if has_card else []
     news_lines += _cue_ping(step, news or ()) if has_card and not _has_cue(reported) else []
@@ -234,7 +236,7 @@ def _undo_notice(step: SeenStep) -> list[Line]:
     return [undo_notice(step.view.maker, summary_of(step.undone.events, step.undone.view) if step.undone else "")]
 
 
-def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row]:
+def _shortcuts(step: SeenStep, lines: list[Line], block: list[Button], *, has_card: bool) -> list[Row]:
     """Return the buttons that are needed next, because the card will have scrolled away."""
     view = step.view
     if gone := [line.back for line in lines if line.back is not None]:
@@ -244,18 +246,18 @@ def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row
     if not view.round:
         return [] if has_card else [[cards.join(view), *cards.setting_up(view)]]
     if step.rolled_round:
-        return [[*cards.plan(view), cards.join(view), *cards.react(view)]]
+        return [[*cards.plan(view), cards.join(view), *(block or cards.react(view))]]
     late = [who for line in lines for who in line.absent][:_MOST_ABSENT]
     absent = [Button(plain(f"GM: mark {view[who].name} away", 80), ids.MarkAbsent(view.encounter, who)) for who in late]
     write = cards.write(view) if any(line.write for line in lines) else []
     if has_card:
-        return [write, absent]
+        return [[*write, *block], absent]
     if any(line.resume for line in lines):
-        return [cards.holding(view)]
+        return [[*cards.holding(view), *block]]
     wanted = [
         *dict.fromkeys([*write, *_done(step)]),
         *([cards.opener(view, Panel.ACT)] if any(line.act for line in lines) else []),
-        *(cards.react(view) if any(line.react for line in lines) else []),
+        *(block or (cards.react(view) if any(line.react for line in lines) else [])),
         *([cards.end(view)] if any(line.end for line in lines) else []),
     ]
     return [wanted, absent]

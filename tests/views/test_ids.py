@@ -57,6 +57,8 @@ MALFORMED = [
 def largest(kind):
     if kind is ids.Join:  # it has two typed texts, so `ids.fits` is asked first
         return ids.Join(LARGEST["encounter"], Side.ENEMIES, "fire", "a:b".ljust(limits.NAME, "x"))
+    if kind is ids.Block:
+        return ids.Block(LARGEST["encounter"], LARGEST["token"], (9999,) * 10)
     fields = structs.fields(kind)
     return kind(*(True if "bool" in str(field.type) else LARGEST.get(field.name, 9999) for field in fields))
 

@@ -23,7 +23,7 @@ from bot.text.settings import how_to_end
 
 _ADVICE = {
     TurnAdvice.NONE: "",
-    TurnAdvice.GUARD: "You can still protect someone with Act. Then {end}.",
+    TurnAdvice.GUARD: "You can still guard someone, with Act. Then {end}.",
     TurnAdvice.PICK: "Pick a target below.",
     TurnAdvice.OTHERS: "Act has your other actions. Then {end}.",
     TurnAdvice.NOTHING: "To end your turn, {end}.",
@@ -31,7 +31,7 @@ _ADVICE = {
     TurnAdvice.NO_ENEMY: "No enemy is left: press Act, or Done.",
 }
 _ADVICE_TO_GM = _ADVICE | {
-    TurnAdvice.GUARD: "They can still protect someone with Act. Otherwise press Done.",
+    TurnAdvice.GUARD: "They can still guard someone, with Act. Otherwise press Done.",
     TurnAdvice.PICK: "Pick their target.",
     TurnAdvice.OTHERS: "Act has their other actions. Otherwise press Done.",
     TurnAdvice.NOTHING: "Press Done when they have posted.",

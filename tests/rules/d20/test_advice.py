@@ -15,9 +15,9 @@ from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight
 
 def test_an_attack_is_suggested_only_while_there_is_a_target():
     arena = D20TestFight().edit("Imp", health=0).edit("Orc", health=5)
-    assert "Attack with" in arena.card() and "Pick another" in refusal(arena, Strike("Imp"), "Ana")
+    assert "Pick a target" in arena.card() and "Pick another" in refusal(arena, Strike("Imp"), "Ana")
     arena.situation("full-cover", "Orc")
-    assert "Attack with" not in arena.card()
+    assert "Pick a target" not in arena.card()
     assert "Pick" not in refusal(arena, Strike("Imp"), "Ana") + refusal(arena, Strike("Orc"), "Ana")
     arena.situation("full-cover", "Orc", remove=True).attack()
     assert "8 more attacks" in arena.said()
@@ -27,7 +27,7 @@ def test_an_attack_is_suggested_only_while_there_is_a_target():
 
 def test_a_hidden_enemy_is_no_other_target():
     arena = D20TestFight().edit("Imp", hidden=True).edit("Orc", health=0)
-    assert "Pick" not in refusal(arena, Strike("Orc"), "Ana") and "Attack with" not in arena.card()
+    assert "Pick" not in refusal(arena, Strike("Orc"), "Ana") and "Pick a target" not in arena.card()
 
 
 def test_react_is_suggested_only_while_a_reaction_is_left():

@@ -30,7 +30,7 @@ def test_react_shows_odds_and_costs():
     arena.attack("Ana", "ranged", "12")
     arena.attack("Ana", roll="20", damage="1")
     assert offers(arena, "Ana", Panel.REACT)["answer"] == {
-        "Attack 2: natural 20, cannot be stopped": "Orc → Ana",
+        "Attack 2 is a natural 20, and cannot be stopped": "Orc → Ana",
         "Dodge Orc (attack 1)": "40% to beat 12 and stop 4 damage; costs Reaction and Minor · if so, 9/10",
     }
 

@@ -25,7 +25,7 @@ def test_a_guard_is_offered_with_its_sum():
     assert [(label.name, label.outcome) for _, label in offers(table, "Bo", Panel.ACT, "guard")] == [
         ("Defend Ana (attack 1, Wolf)", "16 → 14, still hits for 1"),
         ("Ward Ana (attack 1, Wolf)", "16 → 14, still hits for 1"),
-        ("Attack 2: natural 20, cannot be blocked", "Wolf → Cy"),
+        ("Attack 2 is a natural 20, and cannot be blocked", "Wolf → Cy"),
     ]
 
 
