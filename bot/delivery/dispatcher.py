@@ -45,7 +45,7 @@ from bot.storage.errors import Repeated, StorageError, Uncertain
 from bot.storage.store import Store
 from bot.text.lines import Line
 from bot.text.refusals import explain
-from bot.views import game_chat, round_review, secret_rolls, steps
+from bot.views import cards, game_chat, round_review, secret_rolls, steps
 from bot.views.markup import Text, moment
 from bot.views.posts import Post, note, posts_of, returned
 from bot.views.status import status
@@ -138,7 +138,12 @@ class Request:
     async def show_status(self, page: int = 0) -> None:
         step = await self.dispatcher.fights.current(self.caller)
         secret = secret_rolls.listing(await self.dispatcher.fights.secret_rolls(step, self.member))
-        await self.reply.show(status(self.view_of(step), self.member, page, secret))
+        view, writing = self.view_of(step), []
+        if view.ended:
+            emotes, caller = self.dispatcher.emotes, self.caller
+            posted, unposted = await emotes.has_recent(caller), await emotes.unposted(caller)
+            writing = cards.emote_buttons(view, emotes=posted, texts=bool(unposted))
+        await self.reply.show(status(view, self.member, page, secret, writing))
 
     async def announce(
         self,

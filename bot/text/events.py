@@ -298,7 +298,8 @@ def _(event: events.CanStill, view: FightView) -> list[Line]:
     who, pings = name(view, event.who), players_of(view, event.who)
     if event.option is events.RemainingOption.ACT:
         return [Line(f"{who} still has this round's action.", "", "✊", pings, hint="Press Act.", act=True)]
-    return [Line(f"{who} can still block the hit,", "and stay standing.", "🛡️", pings, hint="Press React.", react=True)]
+    hint = "" if any(view.blocks([view[event.who]])) else "Press React."  # Block has a line of its own
+    return [Line(f"{who} can still block the hit,", "and stay standing.", "🛡️", pings, hint=hint, react=True)]
 
 
 @chat.register

@@ -20,7 +20,7 @@ async def test_the_roll_list_has_every_die_and_the_enemies_card_only_what_to_nar
     ]
     assert (rolls.buttons, rolls.pings) == (["Plan", "Join", "React"], set())
     assert card.text.splitlines() == [
-        "@gm The enemies' turn. Narrate this with Write, or post it yourself and press Done.",
+        "@gm The enemies' turn. Press Write to narrate it, or post it yourself and press Done.",
         "🩸 Ana is hit by Wolf for 2 (1 + 1 natural 20). ♥♥♡♡",
         "💨 Missed: Wolf → Ana; Wolf → Bo, on 16 (set by the GM), halved by Bo = 8",
         "🛡️ Bo's readied Defense Point is used on attack 3: no Defense Point left. @bo",
@@ -33,11 +33,10 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
     card = await anas_turn(guild)
     assert card.text.splitlines() == [
         "@ana You're up, Ana.",
-        "🎲 You rolled 14 (set by the GM): a hit. Pick a target. "
-        "Then press Write, or post your own emote and press Done.",
+        "🎲 You rolled 14 (set by the GM): a hit. Pick a target below.",
         "♥♥♥♡ · 🛡️ 1 Defense Point",
-        "🩸 Wolf hits you for 1 · attack 1, rolled 17 (set by the GM)",
-        "React can still halve that roll, for your Defense Point.",
+        "🩸 Wolf hits you for 1 (attack 1, rolled 17 (set by the GM)).",
+        "🛡️ Block makes Wolf's hit miss, for your only Defense Point.",
         "Next: Bo @bo, then Cy.",
     ]
     assert card.pings == {"ana", "bo"}
@@ -110,7 +109,7 @@ async def test_a_cards_menu_serves_its_player_for_the_rest_of_the_round_only(gui
 async def test_a_button_of_an_earlier_fight_does_nothing(guild):
     card = await anas_turn(guild)
     await guild.run("gm", "encounter end")
-    for label in ("Done", "Act", "React", "More"):
+    for label in ("Done", "Act", "Block", "More"):
         assert "This fight is over" in await guild.refused(guild.press("gm", label, card))
     await guild.run("gm", "encounter start", party="last")
     for label in card.buttons:
@@ -164,8 +163,6 @@ async def test_a_decided_fight_is_ended_by_a_tap_and_can_be_reopened(guild):
     assert (await guild.run("gm", "status")).panel.buttons == [
         "Next fight",
         "Undo",
-        "Emotes",
-        "My texts",
         "My character",
     ]
     await guild.press("gm", "Undo")
@@ -176,18 +173,17 @@ async def test_a_decided_fight_is_ended_by_a_tap_and_can_be_reopened(guild):
 async def test_status_has_fresh_buttons_and_the_gms_controls(guild):
     await anas_turn(guild)
     assert (await guild.run("bo", "status")).panel.buttons == [
-        "Done",
         "Write",
         "Act",
         "React",
-        "Status",
         "More",
         "Plan",
         "I'm away",
         "My character",
+        "Status",
     ]
     status = (await guild.run("gm", "status")).panel
-    assert status.buttons == ["Done", "Write", "Act", "React", "Status", "More", "My character"]
+    assert status.buttons == ["Write", "Done", "Act", "React", "More", "My character", "Status"]
     assert (await guild.press("gm", "Done", status)).pinged == {"bo", "cy"}
     refreshed = (await guild.press("gm", "Status", status)).panel
     assert refreshed.id == status.id and "Round 1: Bo is up" in refreshed.text

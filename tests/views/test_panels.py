@@ -20,12 +20,12 @@ async def test_act_shows_each_outcome_and_the_result_agrees(guild):
     assert (await health(guild, "Ana"), await health(guild, "Bo")) == (4, 3)
 
 
-async def test_react_names_its_cost_and_a_natural_20_costs_nothing(guild):
+async def test_react_names_its_cost_and_has_no_menu_for_a_natural_20(guild):
     await skirmish(guild, "Wolf=20>Ana")
     panel = (await guild.press("bo", "React")).panel
     assert "Reacting costs your Defense Point" in panel.text
-    assert panel.menus["Defend or ward with your point…"] == ["Attack 1: natural 20, cannot be blocked: Wolf → Ana"]
-    assert "Nothing was spent" in await guild.refused(guild.pick("bo", "Defend or ward", "Attack 1"))
+    assert "Attack 1 is a natural 20, and cannot be blocked (Wolf → Ana)." in panel.text
+    assert "Defend or ward with your point…" not in panel.menus
     assert "2 + 2 = 4" in (await guild.pick("bo", "Heal", "Heal Ana")).public
     spent = (await guild.press("bo", "React")).panel
     assert "you have none" in spent.text and not spent.menus
@@ -63,7 +63,7 @@ async def test_something_else_asks_in_a_form_that_outlives_a_restart(guild):
     await guild.press("ana", "Something else")
     await guild.restart()
     seen = await guild.submit("ana", "pulls the lever")
-    assert "Ana: pulls the lever · Rolled 14" in seen.public and seen.card.buttons == ["Done", "Write"]
+    assert "Ana: pulls the lever · Rolled 14" in seen.public and seen.card.buttons == ["Write", "Done"]
 
 
 async def test_a_member_with_two_characters_picks_which(guild):

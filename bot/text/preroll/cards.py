@@ -187,7 +187,7 @@ def _(fact: card_facts.UnusedHits, view: FightView) -> list[Line]:
 
 @lines.register
 def _(fact: card_facts.CanBlock, view: FightView) -> list[Line]:
-    return [Line("Down, but can still block the blow:", f"{names(view, fact.who)}.", "🛡️")] if fact.who else []
+    return [Line("Down, but can still block the hit:", f"{names(view, fact.who)}.", "🛡️")] if fact.who else []
 
 
 @lines.register

@@ -12,6 +12,7 @@ from bot.rules.scenes.gm_effects import AddEffect
 from bot.text.refusals import explain
 from bot.text.registry import lines_of
 from bot.text.story.results import story_lines
+from bot.views import blocks
 from tests.support.preroll_moves import heal, ward, wolf_fight
 from tests.support.scripted_fight import GM, ScriptedFight
 
@@ -47,8 +48,8 @@ def test_a_hit_on_someone_hidden_is_not_given_away_by_advice():
 
 def test_a_point_is_not_suggested_to_someone_who_may_not_ward():
     table = wolf_fight().roll("Ana=6, Wolf=15>Ana").next()
-    assert "React can still halve" in table.card()
-    assert "React" not in table.do(AddEffect("Ana", "Curse", "no Ward")).card()
+    assert [each.attack for each in blocks.on_card(table.view())] == [1]
+    assert not blocks.on_card(table.do(AddEffect("Ana", "Curse", "no Ward")).view())
 
 
 @pytest.mark.parametrize(("hits", "possible"), [(1, True), (2, False)])
