@@ -1,25 +1,30 @@
-"""/plan and /emote, with their buttons and forms, and editing or removing a posted emote."""
+"""/plan, /emote and Use as my emote, with their buttons and forms, and editing or removing a posted emote."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, acting, command, handle, option
+from bot.cogs.base import BaseCog, Inputs, command, handle, option
 from bot.delivery.dispatcher import Request, error_reply
+from bot.delivery.message_text import text_of
 from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import NOBODY, CombatantView
 from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.plans import NO_ACTION
+from bot.rules.core.visibility import Reader
 from bot.rules.moves.emotes import PostEmote
 from bot.rules.parsing.names import clean_multiline
 from bot.service.drafts import Written
 from bot.service.emotes import Page
 from bot.service.plans import Picked, Typed
 from bot.storage.errors import Repeated, StorageError
+from bot.storage.records import EmoteRow
 from bot.text.plans import typed_action
 from bot.views import emotes, ids, plans
 from bot.views.posts import Post, returned
@@ -35,7 +40,10 @@ _KEPT = "Your text is kept. Write opens with it next time, and My texts gives it
 
 class WritingCog(BaseCog):
     def menus(self) -> list[app_commands.ContextMenu]:
-        return [app_commands.ContextMenu(name="Mend or take down", callback=self.on_emote)]
+        return [
+            app_commands.ContextMenu(name="Use as my emote", callback=self.on_own_message),
+            app_commands.ContextMenu(name="Mend or take down", callback=self.on_emote),
+        ]
 
     @command("Write your turn ahead, privately; it plays by itself. With no option, the panel")
     @option("action", "What you do, or none", autocomplete.plan_action)
@@ -69,12 +77,32 @@ class WritingCog(BaseCog):
 
     @command("Post your emote under your character's name, and end your turn")
     @option("text", "Your emote; the Write button has room for paragraphs")
-    @acting
+    @option("actor", "Who speaks; a GM can also name an enemy or a bystander", autocomplete.actor, shown_as="as")
     async def emote(self, request: Request, text: str, actor: str | None = None) -> None:
         written = Written(clean_multiline(text))
         async with _keeping_text(request, written):
             step = await self.dispatcher.emotes.write(request.caller, PostEmote(len(written.text), actor), written)
             await request.announce(step, discreet=True)  # or the original would stay readable after an edit
+
+    async def on_own_message(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            if message.author.id != request.member:
+                raise Refusal("message_not_yours")
+            if not (text := text_of(message)):
+                raise Refusal("message_has_no_text")
+            if await self.dispatcher.emotes.update_from(request.caller, message.id, text):
+                await request.reply.show(Post("✅ The story now has your message as you edited it."))
+                return
+            try:
+                await _use_message(request, Written(text, message=message.id))
+            except Refusal as refusal:
+                if refusal.template != "say_which_acts":
+                    raise
+                await self.dispatcher.emotes.keep(request.caller, Written(text))
+                view = await request.view()
+                menu = ids.MessageVoiceMenu(view.encounter, view.round, message.id, interaction.id)
+                candidates = cast(tuple[CombatantView, ...], refusal.values["candidates"])
+                await request.reply.show(emotes.voice_question(candidates, menu))
 
     async def on_emote(self, interaction: discord.Interaction, message: discord.Message) -> None:
         async with self.dispatcher.request(interaction) as request:
@@ -113,6 +141,15 @@ async def _send(request: Request, who: CombatantRef | None, choice: Typed | Pick
     await request.announce(step, silently=True)
     state = await request.dispatcher.plans.outlook(request.caller, character)
     await request.reply.show(plans.panel(state, notice=plans.unused_hit_warning(state)))
+
+
+async def _use_message(request: Request, written: Written, who: int | None = None, round: int | None = None) -> None:
+    move = PostEmote(0, who, round, own_message=True)  # it needs no time to be read, as it is in the channel already
+    step = await request.dispatcher.emotes.write(request.caller, move, written)
+    confirmation = emotes.recorded(step.seen_by(Reader.EVERYONE))
+    await request.announce(step, redrawn=confirmation)
+    if not request.reply.on_panel:
+        await request.reply.private([confirmation])
 
 
 async def _withdraw(request: Request, who: CombatantRef | None) -> None:
@@ -174,14 +211,22 @@ async def _emote_pressed(pressed: _EmoteButton, request: Request, inputs: Inputs
             await reply.show(emotes.panel(await service.posted(caller, int(inputs.value))))
         case ids.RemoveEmote():
             emote = await service.posted(caller, pressed.step)
-            await _reword(request, emote.row.number, emote.row.message_ids, "", [emotes.TAKEN_DOWN])
+            await _reword(request, emote.row, "", [emotes.TAKEN_DOWN])
 
 
 @handle.register
 async def _emote_form(form: ids.EmoteForm, request: Request, inputs: Inputs) -> None:
     async with _keeping_text(request, written := _written(inputs, form.source)):
-        move = PostEmote(len(written.text), form.who, form.round, form.token)
+        speaker = int(inputs.fields.get(emotes.SPEAKER) or NOBODY)
+        who, token = (form.who, form.token) if speaker == NOBODY else (speaker, form.turn)
+        move = PostEmote(len(written.text), who, form.round, token)
         await request.announce(await request.dispatcher.emotes.write(request.caller, move, written))
+
+
+@handle.register
+async def _message_voice(menu: ids.MessageVoiceMenu, request: Request, inputs: Inputs) -> None:
+    text = await request.dispatcher.emotes.kept_text(request.caller, menu.draft)
+    await _use_message(request, Written(text, menu.draft, menu.message), int(inputs.value), menu.round)
 
 
 @handle.register
@@ -195,12 +240,12 @@ async def _edit_emote(edit: ids.EditEmote, request: Request, inputs: Inputs) -> 
         parts, messages = emotes.parts(emote.step, written.text), emote.row.message_ids
         if messages and len(parts) > len(messages):
             raise Refusal("mend_too_long")
-        await _reword(request, edit.step, messages, written.text, parts)
+        await _reword(request, emote.row, written.text, parts)
 
 
-async def _reword(request: Request, number: int, messages: list[int], text: str, parts: list[Post]) -> None:
+async def _reword(request: Request, row: EmoteRow, text: str, parts: list[Post]) -> None:
     """Edit the channel's messages before the database, so that a failed edit can be tried again."""
-    caller = request.caller
+    caller, messages = request.caller, row.message_ids
     await caller.require_awaited()
     shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, parts)
     if not shown and parts[0].icon:  # Discord may have rejected only the portrait's link
@@ -208,7 +253,8 @@ async def _reword(request: Request, number: int, messages: list[int], text: str,
         shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, bare)
     if messages and not shown:
         raise Refusal("emote_not_changed")
-    await request.dispatcher.emotes.reword(caller, number, text)
+    await request.dispatcher.emotes.reword(caller, row.number, text)
     done = "Mended" if text else "Taken down"
     lost = "I have lost track of its message, so a moderator has to delete that by hand."
-    await request.reply.show(Post(f"✅ {done}, in the story too." if messages else f"✅ {done} in the story. {lost}"))
+    rest = "The message itself stays in the channel." if row.source else lost
+    await request.reply.show(Post(f"✅ {done}, in the story too." if messages else f"✅ {done} in the story. {rest}"))

@@ -39,6 +39,7 @@ class Moderation:
         """
         # A shortened emote still lists the messages that it no longer uses.
         steps = {each: row.number for row in story.emotes for each in row.message_ids[: len(pieces(row.text))]}
+        steps |= {row.source: row.number for row in story.emotes if row.source and row.text}
         try:
             deleted = await self._deleted(channel, story.encounter, sorted(steps)) if steps else []
         except SEND_ERRORS:

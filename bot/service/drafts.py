@@ -15,6 +15,7 @@ from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
 class Written:
     text: str
     source: int | None = None  # the draft that its form opened with, or 0; None if it was typed into a command
+    message: int | None = None  # the member's own message that it was taken from
 
 
 def require_postable(caller: Caller, text: str) -> None:
@@ -30,8 +31,8 @@ def row_for(caller: Caller, text: str, encounter: int = 0, who: int = 0) -> Draf
 
 
 def offered(rows: Sequence[DraftRow], current: Step, who: int) -> Written | None:
-    """Return the latest draft that is not for another combatant of this fight."""
-    others = current.fight.roster.keys() - {who}
+    """Return the latest draft that is not for another character of this fight."""
+    others = {each.id for each in current.fight.roster.values() if each.is_character} - {who}
     rows = [row for row in rows if row.who >= 0]
     fitting = (row for row in rows if row.text and not (row.encounter == current.encounter.id and row.who in others))
     return next((Written(row.text, row.token) for row in fitting), None)
@@ -47,10 +48,10 @@ def set_aside(rows: Iterable[DraftRow], text: str) -> list[DraftRow]:
     return [replace(row, who=SET_ASIDE, plan=None) for row in rows if row.text not in text]
 
 
-def with_words(step: Step, draft: DraftRow, rewrite: Rewrite) -> Step:
+def with_words(step: Step, draft: DraftRow, rewrite: Rewrite, message: int | None = None) -> Step:
     """Attach the draft's text to the step as its emote. If the step has no emote, keep the text as a draft."""
     if step.emotes:
-        emote = EmoteRow(step.encounter.id, step.number, draft.member, draft.text)
+        emote = EmoteRow(step.encounter.id, step.number, draft.member, draft.text, source=message)
         return replace(step, words=draft.text, rewrite=replace(rewrite, emote=emote))
     kept = [replace(draft, plan=None)] if draft.text else []
     return replace(step, rewrite=replace(rewrite, added=[*rewrite.added, *kept]))

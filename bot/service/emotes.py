@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.emotes import CanPlan, PostEmote
+from bot.rules.moves.emotes import CanPlan, PostEmote, ends_turn
 from bot.rules.moves.planning import may_plan
 from bot.rules.view import FightView
 from bot.service import drafts, plans
@@ -19,6 +19,8 @@ from bot.storage.emotes import Rewrite
 from bot.storage.errors import Repeated
 from bot.storage.records import DraftRow, EmoteRow
 
+MOST_SPEAKERS = 24  # the GM is the menu's 25th choice
+
 
 @dataclass(frozen=True, slots=True)
 class Page:
@@ -29,6 +31,7 @@ class Page:
     token: int  # of the turn that narration ends; 0 if none
     ends_turn: bool
     draft: Written | None
+    speakers: dict[int, bool]  # in narration: the enemies and bystanders, each with whether it would end the turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +62,16 @@ class Emotes:
                 return outlook
         view, ends = current.view(Reader.EVERYONE), after.fight.clock != current.fight.clock
         ends = ends or after.fight.done != current.fight.done
-        return Page(view, who, view.token if ends else 0, ends, drafts.offered(kept, current, who))
+        speakers = _speakers(current) if who == NOBODY else {}
+        return Page(view, who, view.token if ends else 0, ends, drafts.offered(kept, current, who), speakers)
 
     async def write(self, caller: Caller, move: PostEmote, written: Written) -> Step:
         async with self._fights.changing(caller) as current:
             drafts.require_postable(caller, written.text)
+            if written.message and written.message < current.encounter.id:
+                raise Refusal("message_before_fight")
+            if written.message and await self._texts.emote_at(caller.channel, written.message):
+                raise Refusal("message_used")
             spent = drafts.spent(await self._texts.drafts(caller.channel, caller.member), written)
             # The emote takes the place of its character's plan too, or an undo would bring that back to play.
             own = [s for s in current.scripts if (s.plan.member, s.plan.round) == (caller.member, current.fight.round)]
@@ -72,8 +80,24 @@ class Emotes:
             gone, kept = [*spent, *unplayed], drafts.set_aside(spent, written.text)
             kept += (replace(row, plan=None) for row in unplayed if row.text not in ("", written.text))
             step = self._fights.played(current, caller, move, tuple(s for s in current.scripts if s.row not in gone))
-            step = drafts.with_words(step, drafts.row_for(caller, written.text), Rewrite(gone, kept))
+            step = drafts.with_words(step, drafts.row_for(caller, written.text), Rewrite(gone, kept), written.message)
             return await self._fights.commit(current, step, caller.meanwhile)
+
+    async def update_from(self, caller: Caller, message: int, text: str) -> bool:
+        """If the member's message is an emote already and they have edited it, store its new text and return True."""
+        row = await self._texts.emote_at(caller.channel, message)
+        if row is None or row.text == text:
+            return False
+        drafts.require_postable(caller, text)
+        await self.reword(replace(caller, encounter=row.encounter), row.number, text)
+        return True
+
+    async def kept_text(self, caller: Caller, token: int) -> str:
+        """Return the text that was kept in the interaction with this id."""
+        for row in await self._texts.drafts(caller.channel, caller.member):
+            if row.token == token:
+                return row.text
+        raise Refusal("message_forgotten")
 
     async def keep(self, caller: Caller, written: Written) -> None:
         """Keep a refused text as a draft, replacing the draft that its form opened with.
@@ -147,3 +171,11 @@ class Emotes:
         step = replace(step, words=row.text)
         step = await portrayed(self._store, step) if with_portrait else step
         return PostedEmote(step.seen_by(Reader.EVERYONE), row, row.member == caller.member)
+
+
+def _speakers(current: Step) -> dict[int, bool]:
+    """Return the visible enemies and bystanders: first any whose turn it is, then those who are standing."""
+    fight = current.fight
+    found = [each for each in fight.in_play() if not each.is_character]
+    found.sort(key=lambda each: (each.id != fight.turn, not each.health, not each.bystander))
+    return {each.id: ends_turn(fight, each.id) for each in found[:MOST_SPEAKERS]}

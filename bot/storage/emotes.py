@@ -80,9 +80,11 @@ class EmoteStore(TableAccess):
         return await self._first(EmoteRow, _EMOTE, which=encounter, step=number)
 
     async def emote_at(self, channel: int, message: int) -> EmoteRow | None:
-        query = select(emotes).where(emotes.c.messages.contains(str(message))).join(encounters)
+        """Return the emote that this message shows, unless it has been undone or removed."""
+        shown_there = emotes.c.messages.contains(str(message)) | (emotes.c.source == message)
+        query = select(emotes).where(shown_there, emotes.c.text != "").join(encounters)
         rows = await self._all(EmoteRow, query.where(encounters.c.channel == channel))
-        return next((row for row in rows if message in row.message_ids), None)
+        return next((row for row in rows if message in (row.source, *row.message_ids)), None)
 
     async def emotes(self, encounter: int) -> list[EmoteRow]:
         """Return all of a fight's emotes in order, including undone and removed ones."""

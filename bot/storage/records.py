@@ -198,7 +198,8 @@ class EmoteRow:
     number: int
     member: int
     text: str  # empty once it is taken down
-    messages: str = ""  # the ids of the messages that show it
+    messages: str = ""  # the ids of the bot's messages that show it
+    source: int | None = None  # the member's own message that it was taken from, which the bot never changes
 
     @property
     def message_ids(self) -> list[int]:

@@ -113,6 +113,7 @@ emotes = sa.Table(
     sa.Column("member", sa.BigInteger, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("messages", sa.Text, nullable=False),
+    sa.Column("source", sa.BigInteger),
 )
 
 # At most one row.

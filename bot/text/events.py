@@ -36,6 +36,7 @@ registry.silent(
     events.Reminded,
     events.Emoted,
     events.Planned,
+    events.PlansBlocked,  # it has a message of its own
     events.CardDue,
     events.Undone,  # its notice needs the step that it took back: see `undo_notice`
     events.TextSummary,

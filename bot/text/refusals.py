@@ -86,6 +86,16 @@ _SHARED = {
         "It is not {who}'s turn yet. Press Plan or Write to prepare it, and it will be posted on their turn."
     ),
     "emote_too_late": "{who}'s turn is over for this round.",
+    "hidden_cannot_speak": (
+        "{who} is hidden, and speaking would give it away, so nothing was posted. "
+        "Narrate as the GM instead, or reveal it first with /combatant edit hidden:false."
+    ),
+    "message_not_yours": "That message is not yours. Use this on one that you wrote yourself, under your own name.",
+    "message_has_no_text": "That message has no text to put in the story.",
+    "message_before_fight": "That message is from before this fight began. Write a new one, and use that.",
+    "message_used": "That message is in the story already, so nothing changed.",
+    "message_too_soon": "It is not {who}'s turn yet. When it is, choose Use as my emote on that message again.",
+    "message_forgotten": "That question has expired. Hold your message and choose Use as my emote again.",
     "emote_blank": "That emote is empty.",
     "emote_too_long": "An emote can have up to {most} characters, and that one has {length}.",
     "may_not_write": "You cannot send messages in this channel right now, so I cannot post text or a name for you.",

@@ -1,46 +1,51 @@
 """Emotes: their messages, the form for writing one, and the panel for editing or removing one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 import discord
 
 from bot.rules.core import limits
-from bot.rules.core.events import Emoted
-from bot.rules.core.facts import NOBODY
+from bot.rules.core.events import Emoted, PlansBlocked
+from bot.rules.core.facts import NOBODY, CombatantView
+from bot.rules.view import FightView
 from bot.service.drafts import Written
-from bot.service.emotes import Page, PostedEmote
+from bot.service.emotes import MOST_SPEAKERS, Page, PostedEmote
 from bot.service.steps import SeenStep
-from bot.text.combatants import name
+from bot.text.combatants import name, name_of, names
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import MOST_MESSAGES, escape, escape_prose, mentions, plain
-from bot.views.posts import Button, Field, Option, Post, Select, Style, form_of, post_of
+from bot.views.markup import MOST_MESSAGES, escape, escape_prose, mentions, plain, without_spoilers
+from bot.views.posts import MOST_OPTIONS, Button, Field, Life, Option, Post, Select, Style, form_of, post_of, posts_of
 
-TEXT, REST = "text", "rest"
+TEXT, REST, SPEAKER = "text", "rest", "speaker"
 MY_TEXTS = Button("My texts", ids.MyTexts())
 KEPT = "This text is kept from earlier: check that it still fits."
 UNDONE = Post(embed="*This emote was undone.*")
 TAKEN_DOWN = Post(embed="*This emote was taken down.*")
 
-_EMPHASIS = re.compile(r"\\.|(\*\*|\*|(?<!\w)_|_(?!\w))")
-_CHARACTERS, _BYTES = 4080, 6000  # limits of one embed
+_EMPHASIS = re.compile(r"\\.|(\|\||~~|\*\*|\*|(?<!\w)_|_(?!\w))")
+_CHARACTERS, _BYTES = 4070, 6000  # limits of one embed, with room for the marks that a split adds
+_MOST_BUTTONS = 5
 _PLAIN_CHARACTERS = 1600  # leaves room in a message for two names
-_BREAKS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[。！？])", r"(?<= )", r"(?<!\\)(?=.)")
+_BREAKS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[。！？])", r"(?<= )", r"(\\.|\|\||~~|\*\*|.)")
 
 
 def voice(step: SeenStep) -> str | None:
     """Return the name of the step's emote author, or None if the reader sees no emote."""
     who = next((event.who for event in step.events if isinstance(event, Emoted)), None)
-    return None if who is None else "The GM" if who == NOBODY else name(step.view, who)
+    return None if who is None else _speaker(step.view, who)
 
 
 def parts(step: SeenStep, text: str) -> list[Post]:
     """Return an emote as embeds under the character's name, so that it cannot be mistaken for the bot's text."""
     if not text or (author := voice(step)) is None:
         return []
-    in_game = any(isinstance(event, Emoted) and event.in_game for event in step.events)
-    how = "Recorded in the game" if in_game else "Written ahead" if step.planned else "Written"
+    emoted = next(event for event in step.events if isinstance(event, Emoted))
+    if emoted.own_message:
+        return []
+    how = "Recorded in the game" if emoted.in_game else "Written ahead" if step.planned else "Written"
     footer = f"{how} by {step.view.maker}"
     return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces(text)]
 
@@ -72,15 +77,22 @@ def _cut(markdown: str, longest: int) -> list[str]:
 
 
 def _balance_emphasis(pieces: list[str]) -> list[str]:
-    """Close italics and bold at the end of each piece, and reopen them in the next."""
+    """Close italics, bold, spoilers and strike-through at the end of each piece, and reopen them in the next."""
+    counts = Counter(mark for piece in pieces for mark in _EMPHASIS.findall(piece) if mark)
+    paired = {mark for mark, count in counts.items() if count % 2 == 0}  # an unmatched mark is a literal character
     opened: list[str] = []
     balanced = []
     for piece in pieces:
         before = "".join(opened)
-        for mark in filter(None, _EMPHASIS.findall(piece)):
+        for mark in filter(paired.__contains__, _EMPHASIS.findall(piece)):
             opened = [each for each in opened if each != mark] if mark in opened else [*opened, mark]
-        balanced.append(f"{before}{piece}{''.join(reversed(opened))}")
-    return pieces if opened else balanced  # an unmatched mark is a literal character
+        balanced.append(_joined(_joined(before, piece), "".join(reversed(opened))))
+    return balanced
+
+
+def _joined(left: str, right: str) -> str:
+    """Join two texts without making an empty spoiler, which Discord would pair with the wrong mark."""
+    return f"{left}\u200b{right}" if left.endswith(("|", "~")) and right.startswith(left[-1]) else left + right
 
 
 def _split(text: str, breaks: Sequence[str], longest: int) -> Iterator[str]:
@@ -120,9 +132,54 @@ def form(page: Page) -> discord.ui.Modal:
     view, draft = page.view, page.draft
     title = "Narrate" if page.who == NOBODY else f"Write as {name(view, page.who)}"
     note = "Sending it ends your turn." if page.ends_turn else "It is posted at once, and ends no turn."
-    advice = KEPT if draft else "*Italics* and **bold** work."
-    target = ids.EmoteForm(view.encounter, page.who, view.round, page.token, draft.source if draft else 0)
+    advice = KEPT if draft else "*Italics*, **bold** and ||spoilers|| work."
+    target = ids.EmoteForm(view.encounter, page.who, view.round, page.token, draft.source if draft else 0, view.token)
+    if page.speakers:
+        return form_of(title, target, [_speaker_menu(page), *fields(draft, advice, required=True)])
     return form_of(plain(title, 45), target, fields(draft, f"{note} {advice}", required=True))
+
+
+def _speaker_menu(page: Page) -> Field:
+    """Return the menu of voices. Each label says if it ends the turn, since a closed menu shows nothing else."""
+    voices = {NOBODY: page.ends_turn, **page.speakers}
+    options = [
+        Option(f"{_speaker(page.view, who)}{' (ends the turn)' if ends else ''}", str(who))
+        for who, ends in voices.items()
+    ]
+    note = "The turn ends only if your choice says so." if any(voices.values()) else "It ends no turn."
+    if len(page.speakers) == MOST_SPEAKERS:
+        note += " For anyone else, use /emote with “as”."
+    return Field(SPEAKER, "Speak as", note, filled=str(NOBODY), options=options, required=False)
+
+
+def _speaker(view: FightView, who: int) -> str:
+    return "The GM" if who == NOBODY else name(view, who)
+
+
+def voice_question(candidates: Sequence[CombatantView], menu: ids.MessageVoiceMenu) -> Post:
+    options = [Option(name_of(each), str(each.id)) for each in candidates[:MOST_OPTIONS]]
+    return Post("**Whose emote is it?**", rows=[[Select("Pick a character…", menu, options)]])
+
+
+def recorded(step: SeenStep) -> Post:
+    """Return the private confirmation for a member whose own message has become an emote."""
+    advice = "If you edit it, choose Use as my emote again."
+    return post_of([Line(detail=f"Your message is in the story, as {voice(step)}. {advice}", icon="✅")])
+
+
+def blocked_plans(step: SeenStep) -> list[Post]:
+    """Ping the writers of plans that have stopped being ready. The board shows as much; the reason stays private."""
+    view, event = step.view, next((event for event in step.events if isinstance(event, PlansBlocked)), None)
+    if event is None:
+        return []
+    buttons = [Button(f"Check {name(view, who)}'s plan", ids.OpenPlan(view.encounter, who)) for who in event.who]
+    if len(buttons) > _MOST_BUTTONS:
+        buttons = [Button("Plan", ids.OpenPlan(view.encounter))]
+    whose = names(view, event.who, _MOST_BUTTONS)
+    text = f"{whose}'s plan no longer works" if len(event.who) == 1 else f"The plans for {whose} no longer work"
+    posts = posts_of([Line(detail=f"{text} as written.", icon="📝", pings=event.writers)], [buttons])
+    posts[-1].life = Life.ROUND
+    return posts
 
 
 def texts(unposted: Sequence[str]) -> Post:
@@ -152,13 +209,14 @@ def chooser(emotes: Sequence[PostedEmote]) -> Post:
 
 def panel(emote: PostedEmote) -> Post:
     target = emote.row.encounter
+    heading, remove = Line(f"{voice(emote.step)}:", _excerpt(emote, 200)), ids.RemoveEmote(target, emote.row.number)
+    if emote.row.source:
+        how = "To change it, edit your message and choose Use as my emote again. " if emote.theirs else ""
+        advice = Line(detail=f"{how}Removing it from the story leaves the message in the channel.")
+        return post_of([heading, advice], [[Button("Remove from the story", remove, Style.danger)]])
     edit = [Button("Mend", ids.EditEmote(target, emote.row.number), Style.primary)] if emote.theirs else []
-    remove = Button("Take down", ids.RemoveEmote(target, emote.row.number), Style.danger)
-    lines = [
-        Line(f"{voice(emote.step)}:", _excerpt(emote, 200)),
-        Line(detail="Taking it down erases it from the channel and the story for good. Its result stays."),
-    ]
-    return post_of(lines, [[*edit, remove]])
+    advice = Line(detail="Taking it down erases it from the channel and the story for good. Its result stays.")
+    return post_of([heading, advice], [[*edit, Button("Take down", remove, Style.danger)]])
 
 
 def edit_form(emote: PostedEmote) -> discord.ui.Modal:
@@ -167,4 +225,4 @@ def edit_form(emote: PostedEmote) -> discord.ui.Modal:
 
 
 def _excerpt(emote: PostedEmote, length: int) -> str:
-    return plain(" ".join(emote.row.text.split()), length)
+    return plain(" ".join(without_spoilers(emote.row.text).split()), length)

@@ -364,6 +364,15 @@ class EmoteForm(FightId, frozen=True, tag="emote-form"):
     round: int
     token: int
     source: int | None = None
+    turn: int = 0  # the token of the turn that it was opened in, which an enemy picked in its menu may end
+
+
+class MessageVoiceMenu(FightId, frozen=True, tag="emote-voice"):
+    """Asks whose emote a member's message is. The bot cannot read the message again, so `draft` holds its text."""
+
+    round: int
+    message: int
+    draft: int
 
 
 class ListEmotes(FightId, frozen=True, tag="emote-list"): ...

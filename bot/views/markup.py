@@ -11,7 +11,8 @@ from bot.text.lines import COMMAND_SLASH, Line
 from bot.text.phrases import shortened
 
 _FORMATS = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=\w+:)")
-_STRUCTURE = re.compile(r"(\\[*_])|[\\~|`\[\]<>#]|^[-+]|^\*(?= )|:(?=\w+:)")
+_STRUCTURE = re.compile(r"(\\[*_|~])|[\\`\[\]<>#]|^[-+]|^\*(?= )|:(?=\w+:)")
+SPOILER, STRIKE = "||", "~~"
 _LIST = re.compile(r"^(\d+)\.")
 # A zero-width space breaks a mention, a scheme or a bare domain, which a backslash does not.
 _LINKS = re.compile(r"@|:(?=/)|\.(?=[^\W\d_]{2})")
@@ -43,9 +44,28 @@ def escape(text: str) -> str:
 
 
 def escape_prose(text: str) -> str:
-    """Escape an emote, but keep its italics, its bold and its writer's own escapes."""
-    lines = (_STRUCTURE.sub(lambda found: found[1] or f"\\{found[0]}", line) for line in text.split("\n"))
-    return "\n".join(map(_unlinked, lines))
+    """Escape an emote, but keep its italics, bold, spoilers and strike-through, and its writer's own escapes."""
+    lines = escape_unpaired(text).split("\n")
+    return "\n".join(_unlinked(_STRUCTURE.sub(lambda found: found[1] or f"\\{found[0]}", line)) for line in lines)
+
+
+def escape_unpaired(text: str) -> str:
+    """Escape every bar and tilde that does not open or close a spoiler or a strike-through."""
+    for mark in (SPOILER, STRIKE):
+        lone = re.compile(rf"(?<!\\)[{mark[0]}]")
+        text = mark.join(lone.sub(r"\\\g<0>", part) for part in _span(mark).split(text))
+    return text
+
+
+def without_spoilers(text: str) -> str:
+    """Replace an emote's spoilers, for a preview that cannot hide them."""
+    return _span(SPOILER).sub("[spoiler]", text)
+
+
+def _span(mark: str) -> re.Pattern[str]:
+    """Return the pattern of a text between two marks. As on Discord, it may span lines."""
+    unescaped = rf"(?<!\\){re.escape(mark)}"
+    return re.compile(f"{unescaped}(.+?){unescaped}", re.DOTALL)
 
 
 def _unlinked(line: str) -> str:

@@ -64,7 +64,8 @@ def public(step: SeenStep) -> list[Post]:
     rest = _with_emote(step, parts, lines) if parts else lines
     ahead, rest = _ahead_of_cue(step, reported, rest) if step.card is not None and not parts else ([], rest)
     advice = invitation if has_card else [*invitation, *_still_open(step)]
-    room = MOST_MESSAGES - len(card) - len(ahead)
+    blocked_plans = emotes.blocked_plans(step)
+    room = MOST_MESSAGES - len(card) - len(ahead) - len(blocked_plans)
     posts = [
         *ahead,
         *(posts_of([*rest, *advice], rows, most=room) if rest else []),
@@ -83,7 +84,7 @@ def public(step: SeenStep) -> list[Post]:
     if entered:
         posts, card = _in_one_message(posts, card)
     new_sheets = has_card and any(isinstance(event, core.SheetProposed) for event in news or ())
-    return [*parts, *posts, *card, *(sheet_approval.listing(view) if new_sheets else [])]
+    return [*parts, *posts, *blocked_plans, *card, *(sheet_approval.listing(view) if new_sheets else [])]
 
 
 def _short_lines(events: Iterable[Event], view: FightView) -> list[Line]:

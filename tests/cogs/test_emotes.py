@@ -43,7 +43,7 @@ async def test_an_emote_keeps_its_emphasis_and_nothing_else(guild):
         "\\> quote",
         "\\- item",
         "",
-        "**b** _i_ \\* \\`c\\` \\|\\|s\\|\\| \\[a\\](https:¦//x.¦org) \\<@¦1\\> @¦everyone evil",
+        "**b** _i_ \\* \\`c\\` ||s|| \\[a\\](https:¦//x.¦org) \\<@¦1\\> @¦everyone evil",
     ]
 
 

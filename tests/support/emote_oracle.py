@@ -26,6 +26,7 @@ from bot.rules.view import FightView
 from bot.service import export
 from bot.storage.emotes import MOST_KEPT
 from bot.views import panels, status, steps
+from bot.views.emotes import blocked_plans
 from tests.support.service_harness import CHANNEL
 
 
@@ -169,7 +170,7 @@ class EmoteOracle:
             board = status.board(step.view(Reader.EVERYONE))
             assert not markers(step.fight, step.report, export.as_json(step), board)
         if any(isinstance(event, Planned) for event in step.report.events):
-            assert all(post.is_card for post in posts[-1:])
+            assert all(post.is_card or post in blocked_plans(step.seen_by(Reader.EVERYONE)) for post in posts[-1:])
 
     def check_panels(self, step, member):
         sight = step.view(step.reader(member))

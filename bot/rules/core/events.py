@@ -309,11 +309,19 @@ class TimedOut(Event):
 class Emoted(Event):
     who: Subject  # NOBODY for the GM's narration
     in_game: bool = False  # it was read from a game's chat
+    own_message: bool = False  # its writer posted it in the channel, so the bot does not
 
 
 class Planned(Event):
     who: Subject
     withdrawn: bool
+
+
+class PlansBlocked(Event):
+    """These characters' plans were ready, and would now not play. Their turns are still to come."""
+
+    who: Subjects
+    writers: tuple[int, ...]
 
 
 class CardDue(Event):

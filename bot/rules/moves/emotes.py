@@ -8,7 +8,7 @@ from bot.rules.core import turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import ActedFor, Emoted, Held, Resumed, TurnEnded
 from bot.rules.core.facts import NOBODY
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, rules_of
 from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.moves.actions import no_character, speaker
@@ -21,8 +21,8 @@ class CanPlan(Refusal):
     """Raised when it is too soon for an emote, but the member can send a plan."""
 
 
-def post(ctx: MoveContext, who: int, length: int) -> None:
-    ctx.emit(Emoted(who))
+def post(ctx: MoveContext, who: int, length: int, *, own_message: bool = False) -> None:
+    ctx.emit(Emoted(who, own_message=own_message))
     ctx.fight.read_until = ctx.now + length / _CHARACTERS_READ_PER_SECOND
 
 
@@ -55,31 +55,43 @@ def is_enemy_turn(fight: Fight) -> bool:
     return fight.turn is Side.ENEMIES or (isinstance(fight.turn, int) and fight.get(fight.turn).is_gm_enemy)
 
 
+def ends_turn(fight: Fight, who: int) -> bool:
+    """Return whether the GM ends the turn by speaking as this enemy or bystander, or as NOBODY by narrating.
+
+    One enemy does not end a turn that it shares with others, so that the GM can voice them in a row.
+    """
+    if not is_enemy_turn(fight):
+        return False
+    return who == NOBODY or [holder.id for holder in turns.holders(fight, rules_of(fight))] == [who]
+
+
 @dataclass(frozen=True)
 class PostEmote(Move):
     length: int
     actor: CombatantRef | None = None  # NOBODY for narration
     round: int | None = None  # the round in which the form was opened
     token: int | None = None  # the turn that narration ends; 0 ends none
+    own_message: bool = False  # the member has posted the text in the channel already
 
     def apply(self, ctx: MoveContext) -> None:
         fight = ctx.fight
         if fight.settings.emotes is EmoteMode.OFF:
             raise Refusal("emotes_off")
         writer = None if self.actor == NOBODY else voice(ctx, self.actor)
+        if self.own_message and writer is not None and writer.owner not in (None, ctx.actor.member):
+            writer = None  # a GM's own message is never the emote of another member's character
         if writer is not None and writer.hidden:
-            raise Refusal("hidden_has_no_turn", who=writer)
-        if writer is None or writer.is_gm_enemy:
-            self._narrate(ctx, writer)
+            raise Refusal("hidden_cannot_speak", who=writer)
+        if writer is None or not writer.is_character:
+            self._narrate(ctx, writer.id if writer else NOBODY)
         else:
             self._as_character(ctx, writer)
 
-    def _narrate(self, ctx: MoveContext, enemy: Combatant | None) -> None:
+    def _narrate(self, ctx: MoveContext, who: int) -> None:
         ctx.require_gm("narrate")
         fight = ctx.fight
-        post(ctx, enemy.id if enemy else NOBODY, self.length)
-        in_its_turn = is_enemy_turn(fight) and (enemy is None or fight.turn in (enemy.id, Side.ENEMIES))
-        if fight.turn is not None and in_its_turn and self.token in (None, fight.clock.token):
+        post(ctx, who, self.length, own_message=self.own_message)
+        if fight.turn is not None and ends_turn(fight, who) and self.token in (None, fight.clock.token):
             ctx.emit(TurnEnded(fight.turn))
             turns.pass_on(ctx)
 
@@ -90,6 +102,8 @@ class PostEmote(Move):
             raise Refusal("round_moved_on", round=self.round)
         has_turn = turns.holds(fight, ctx.rules, character)
         if not (has_turn or character.reached):
+            if self.own_message:
+                raise Refusal("message_too_soon", who=character)
             if ctx.rules.planning:
                 raise CanPlan("emote_can_plan", who=character)
             raise Refusal("emote_too_soon", who=character)
@@ -97,7 +111,7 @@ class PostEmote(Move):
             raise Refusal("emote_too_late", who=character)
         if character.owner not in (None, ctx.actor.member):
             ctx.emit(ActedFor(character.id))
-        post(ctx, character.id, self.length)
+        post(ctx, character.id, self.length, own_message=self.own_message)
         if has_turn:
             end_own_part(ctx, [character])
         else:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.rules.core import health, turns
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import CardDue, Planned
+from bot.rules.core.events import CardDue, Planned, PlansBlocked
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, rules_of
 from bot.rules.core.plans import NO_ACTION, Plan
 from bot.rules.core.settings import EmoteMode, Order
@@ -202,7 +202,18 @@ def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
     by_side = (_of_side(fight, remaining, side) for side in Side)
     playable = {who for own in by_side if own for who in project(fight, upcoming, own).played}
     fight.ready = tuple(who for who in standing if who in playable)
+    _report_blocked(ctx, [standing[who] for who in upcoming if who not in playable], before)
     if clock.playing and not fight.ended:  # a turn with a scheduled plan may not have had a card yet
         with_card = {who for event in ctx.events if isinstance(event, CardDue) for who in event.who}
         if without_card := due.intersection((*clock.playing, *new)).difference(playing, with_card):
             request_card(ctx, tuple(sorted(without_card)))
+
+
+def _report_blocked(ctx: MoveContext, blocked: Iterable[Plan], before: Fight) -> None:
+    """Report the plans that were ready before this step. Whoever has just sent one, or is away, need not be told."""
+    fight = ctx.fight
+    if fight.ended or fight.round != before.round:
+        return
+    was_ready = set(before.ready) - {event.who for event in ctx.events if isinstance(event, Planned)}
+    if plans := [plan for plan in blocked if plan.who in was_ready and not (plan.in_game or fight.get(plan.who).away)]:
+        ctx.emit(PlansBlocked(tuple(plan.who for plan in plans), tuple(dict.fromkeys(plan.member for plan in plans))))

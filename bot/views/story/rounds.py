@@ -3,8 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from bot.rules.core.events import Emoted, TurnBegan
+from bot.rules.core.events import Emoted, TurnBegan, TurnEnded
 from bot.rules.core.facts import NOBODY, Event
+from bot.rules.core.state import Side
 from bot.rules.view import FightView
 from bot.service.story import StoryStep
 from bot.text.story.results import story_lines
@@ -46,7 +47,10 @@ class Round:
         if (author := voice(seen)) and (prose := paragraphs(step.emote)):
             who, in_game = next((event.who, event.in_game) for event in seen.events if isinstance(event, Emoted))
             narration = who == NOBODY or seen.view[who].is_gm_enemy
-            own[:0] = self._take_results(who)
+            ends_turn = any(isinstance(event, TurnEnded) for event in seen.events)
+            # An enemy that speaks outside its turn is not describing its attacks, so they stay where they happened.
+            if who == NOBODY or not narration or ends_turn or seen.view.turn is Side.ENEMIES:
+                own[:0] = self._take_results(who)
             emote = Passage([], author, "" if in_game else seen.view.maker, narration, prose)
             self._parts += [(Passage([]), self._pending), (emote, own)]
             self._pending = []
