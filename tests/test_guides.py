@@ -1,0 +1,142 @@
+"""The README and the guides, played from their own Markdown so that they cannot drift from the bot.
+
+A page's numbered steps are played in order, in one channel. Other text is not played, but its commands and its bold
+labels must exist. In a step:
+
+    press **More**, then **Undo**    presses buttons; also "Ana presses", "Ana and Bo press", "each player presses"
+    pick **Ghoul 1**                 picks from the newest menu that has this choice
+    type `/encounter start`          sends a command
+    a fenced block                   is sent in the open form, or added to its text if the step says "at the end"
+    choose **Heal Bo**               picks from that form's menu
+    > Ghoul 1 is defeated            must have been shown during this step
+    after 12 hours                   lets that time pass; also in seconds
+
+A comment is played wherever it is, for what the reader does not do: `<!-- The GM presses **Done** -->`, or
+`<!-- dice: 14 5 -->`, which scripts the next dice.
+"""
+
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+from discord.app_commands import Command
+
+from tests.support.screen import fields
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs" / "guides").glob("*.md"))]
+PLAYERS = ("Ana", "Bo", "Cy", "Dee", "Eli")
+READERS = {"playing.md": "Ana", "hosting.md": "admin"}  # who "you" is, if not the GM
+SUBJECTS = {"the gm": ("gm",), "a server manager": ("admin",), "each player": PLAYERS}
+SECONDS = {"seconds": 1, "hours": 3600}
+TEXT_BOX = 4
+
+NAME = "|".join(PLAYERS)
+WHO = rf"{'|'.join(SUBJECTS)}|(?:(?:{NAME})(?:, | and ))*(?:{NAME})"
+BOLD = re.compile(r"\*\*([^*]+)\*\*")
+STEP = re.compile(r"(?m)^\d+\. .*\n(?:(?:   .*)?\n)*|<!--(?s:.*?)-->")
+INSTRUCTION = re.compile(
+    rf"""\b(?:(?P<who>{WHO.replace(" ", r"[ ]")})\s+)?(?:
+        press(?:es)?\s+(?P<buttons>\*\*[^*]+\*\*(?:,\s+then\s+\*\*[^*]+\*\*)*)
+        | picks?\s+\*\*(?P<choice>[^*]+)\*\*
+        | types?\s+`/(?P<command>[^`]+)`)
+    | \bchoose\s+\*\*(?P<action>[^*]+)\*\*
+    | ```\n(?P<block>(?s:.*?))```
+    | ^[ ]*>[ ](?P<quote>.+)
+    | dice:(?P<dice>[\d ]+)
+    | after[ ](?P<wait>\d+)[ ](?:more[ ])?(?P<unit>hours|seconds)""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def parse_command(line):
+    """Split a command as it is typed into its name and its options."""
+    name, *parts = re.split(r" ([a-z_]+):", line)
+    values = (int(text) if text.isdigit() else {"true": True, "false": False}.get(text, text) for text in parts[1::2])
+    return name, dict(zip(parts[::2], values, strict=True))
+
+
+class Reader:
+    """Follows a page's steps on the simulated server."""
+
+    def __init__(self, guild, name):
+        self.guild, self.name = guild, name
+        self.form = None  # the last form that opened, with the member who has it
+
+    async def follow(self, step):
+        first_message, action = len(self.guild.log), None
+        for found in INSTRUCTION.finditer(step):
+            if found["quote"]:
+                shown = "\n".join(map(str, self.guild.log[first_message:]))
+                assert found["quote"] in shown, f"{step}\nThe bot showed:\n{shown}"
+            elif found["dice"]:
+                self.guild.dice(*map(int, found["dice"].split()))
+            elif found["wait"]:
+                await self.guild.wait(int(found["wait"]) * SECONDS[found["unit"]] + 1)
+            elif found["action"]:
+                action = found["action"]
+            elif found["block"]:
+                await self._send(textwrap.dedent(found["block"]).strip(), action, append="at the end" in step)
+            else:
+                subject = found["who"] or ""
+                for who in SUBJECTS.get(subject.lower()) or re.findall(NAME, subject) or [self.name]:
+                    await self._act(who, found)
+
+    async def _act(self, who, found):
+        if found["command"]:
+            name, options = parse_command(found["command"])
+            seen = await self.guild.run(who, name, **options)
+        elif found["choice"]:
+            seen = await self._pick(who, found["choice"])
+        else:
+            for label in BOLD.findall(found["buttons"]):
+                seen = await self.guild.press(who, label, self._newest_with(who, label))
+        if seen.form:
+            self.form = who, seen.form
+
+    def _newest_with(self, who, label):
+        """Require the whole label, since `Guild.press` also accepts its first letters."""
+        messages = [message for message in self.guild.messages(who) if label in message.buttons]
+        assert messages, f"{who} sees no button “{label}”"
+        return messages[-1]
+
+    async def _pick(self, who, label):
+        for message in reversed(self.guild.messages(who)):
+            for title, choices in message.menus.items():
+                if any(choice.startswith(label) for choice in choices):
+                    return await self.guild.pick(who, title, label, on=message)
+        raise AssertionError(f"{who} sees no choice “{label}”")
+
+    async def _send(self, text, action, *, append):
+        who, form = self.form
+        if append:
+            [box] = (field for field in fields(form).values() if field["type"] == TEXT_BOX)
+            text = f"{box['value']}\n\n{text}"
+        await self.guild.submit(who, text, action)
+
+
+@each_page
+async def test_the_steps_can_be_followed(guild, page):
+    reader = Reader(guild, READERS.get(page.name, "gm"))
+    for step in STEP.findall(page.read_text(encoding="utf-8")):
+        await reader.follow(step)
+    assert guild.log, "no step was played"
+
+
+@each_page
+async def test_every_command_and_option_exists(guild, page):
+    commands = {each.qualified_name: each for each in guild.env.bot.tree.walk_commands() if isinstance(each, Command)}
+    for line in re.findall(r"`/([^`]+)`", page.read_text(encoding="utf-8")):
+        name, options = parse_command(line)
+        assert set(options) <= {option.display_name for option in commands[name].parameters}, line
+
+
+@each_page
+def test_every_bold_label_is_in_the_bot(page):
+    """Bold is kept for buttons and choices. Those in steps are pressed, so this covers the rest."""
+    source = "\n".join(file.read_text(encoding="utf-8") for file in (ROOT / "bot").rglob("*.py"))
+    labels = BOLD.findall(STEP.sub("", page.read_text(encoding="utf-8")))
+    assert [label for label in labels if f'"{" ".join(label.split())}"' not in source] == []
