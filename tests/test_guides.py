@@ -8,7 +8,7 @@ labels must exist. In a step:
     type `/encounter start`          sends a command
     a fenced block                   is sent in the open form, or added to its text if the step says "at the end"
     choose **Heal Bo**               picks from that form's menu
-    > Ghoul 1 is defeated            must have been shown during this step
+    > Ghoul 1 is defeated            must have been shown by this step, or by the last one that did something
     after 12 hours                   lets that time pass; also in seconds
 
 A comment is played wherever it is, for what the reader does not do: `<!-- The GM presses **Done** -->`, or
@@ -65,13 +65,13 @@ class Reader:
     def __init__(self, guild, name):
         self.guild, self.name = guild, name
         self.form = None  # the last form that opened, with the member who has it
+        self.shown = ""
 
     async def follow(self, step):
         first_message, action = len(self.guild.log), None
         for found in INSTRUCTION.finditer(step):
             if found["quote"]:
-                shown = "\n".join(map(str, self.guild.log[first_message:]))
-                assert found["quote"] in shown, f"{step}\nThe bot showed:\n{shown}"
+                assert found["quote"] in self.shown, f"{step}\nThe bot showed:\n{self.shown}"
             elif found["dice"]:
                 self.guild.dice(*map(int, found["dice"].split()))
             elif found["wait"]:
@@ -84,6 +84,9 @@ class Reader:
                 subject = found["who"] or ""
                 for who in SUBJECTS.get(subject.lower()) or re.findall(NAME, subject) or [self.name]:
                     await self._act(who, found)
+            self.shown = "\n".join(map(str, self.guild.log[first_message:])) or self.shown
+        refusals = [message.text for message in self.guild.log[first_message:] if message.text.startswith("⚠️")]
+        assert not refusals, step
 
     async def _act(self, who, found):
         if found["command"]:
