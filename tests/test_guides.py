@@ -12,7 +12,7 @@ labels must exist. In a step:
     after 12 hours                   lets that time pass; also in seconds
 
 A comment is played wherever it is, for what the reader does not do: `<!-- The GM presses **Done** -->`, or
-`<!-- dice: 14 5 -->`, which scripts the next dice: the characters', the enemies', and then those that choose targets.
+`<!-- dice: 14 5 -->`, which scripts the next dice: the rolls in order of joining, then the choices of target.
 """
 
 import re
