@@ -15,6 +15,7 @@ A comment is played wherever it is, for what the reader does not do: `<!-- The G
 `<!-- dice: 14 5 -->`, which scripts the next dice: the rolls in order of joining, then the choices of target.
 """
 
+import asyncio
 import re
 import textwrap
 from pathlib import Path
@@ -22,10 +23,12 @@ from pathlib import Path
 import pytest
 from discord.app_commands import Command
 
+from bot.cli import main
 from tests.support.screen import fields
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs" / "guides").glob("*.md"))]
+README, DOCS = ROOT / "README.md", ROOT / "docs"
+PAGES = [README, *sorted((DOCS / "guides").glob("*.md"))]
 PLAYERS = ("Ana", "Bo", "Cy", "Dee", "Eli")
 READERS = {"playing.md": "Ana", "hosting.md": "admin"}  # who "you" is, if not the GM
 SUBJECTS = {"the gm": ("gm",), "a server manager": ("admin",), "each player": PLAYERS}
@@ -143,3 +146,37 @@ def test_every_bold_label_is_in_the_bot(page):
     source = "\n".join(file.read_text(encoding="utf-8") for file in (ROOT / "bot").rglob("*.py"))
     labels = BOLD.findall(STEP.sub("", page.read_text(encoding="utf-8")))
     assert [label for label in labels if f'"{" ".join(label.split())}"' not in source] == []
+
+
+def read_guide(name):
+    return (DOCS / "guides" / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("line", re.findall(r"(?m)^\| `(.+?)` \|", read_guide("inside-a-game.md")))
+async def test_each_line_of_an_entered_round_is_played(guild, line):
+    await guild.run("gm", "encounter start", mode="eso")
+    await guild.run("gm", "combatant add", name="Ana, Bo, Cy", side="players")
+    await guild.run("gm", "combatant add", name="Ogre")
+    await guild.run("gm", "preroll", rolls="Ana=14, Bo=5, Cy=12, Ogre=15>Bo")
+    await guild.press("gm", "Done")
+    await guild.press("gm", "Enter round")
+    seen = await guild.submit("gm", line)
+    assert line.removesuffix(" with point").replace(">", "hits") in seen.public
+
+
+async def test_the_backup_command_writes_its_file(guild, tmp_path, monkeypatch):
+    arguments = re.search(r"run\.py (backup .+)", read_guide("hosting.md"))[1].split()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DATABASE_URL", "sqlite:///fight.db")
+    assert await asyncio.to_thread(main, arguments) == 0
+    assert (tmp_path / arguments[-1]).read_bytes().startswith(b"SQLite")
+
+
+def test_the_readme_lists_every_page():
+    text = README.read_text(encoding="utf-8")
+    assert [page.name for page in DOCS.rglob("*.md") if f"({page.relative_to(ROOT).as_posix()})" not in text] == []
+
+
+def test_every_picture_is_used():
+    text = "".join(page.read_text(encoding="utf-8") for page in [README, *DOCS.rglob("*.md")])
+    assert [file.name for file in (DOCS / "images").iterdir() if f"images/{file.name}" not in text] == []
