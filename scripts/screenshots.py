@@ -4,7 +4,7 @@ import asyncio
 import io
 import random
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import cycle
@@ -14,12 +14,14 @@ from PIL import Image
 from playwright.async_api import FloatRect, Locator
 
 from bot.demo.server import open_demo
+from bot.rules.core.interfaces import Roller
 from bot.rules.core.settings import Mode
 from tests.support.browser import PHONE_WIDTH, Viewer, find_chromium, open_viewer
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 _WHOLE_CHANNEL = 6000  # pixels, so that nothing scrolls out of a picture
 _MARGIN = 8
+_FIRST_ROUND_DICE = (14, 12, 5, 15, 3, 11, 1, 1)  # the characters' rolls, the enemies', and their targets
 # Hides the simulator's own controls, and shows an open menu in full.
 _STYLE = """
 .messages-sidebar, .message-context-actions { display: none !important; }
@@ -29,32 +31,33 @@ _STYLE = """
 _ADD_STYLE = "css => { const s = new CSSStyleSheet(); s.replaceSync(css); document.adoptedStyleSheets = [s]; }"
 
 
-async def planned_round() -> None:
-    async with _demo("preroll") as viewer:
+async def first_round() -> None:
+    """A new fight under Terath's rules alone, since the demo's own has a goal and cues."""
+    async with _demo("preroll", _scripted(_FIRST_ROUND_DICE)) as viewer:
+        for label in ("More", "End fight", "Yes, end the fight", "Next fight", "Rested", "Add enemies"):
+            await viewer.press(label)
+        await viewer.form.get_by_role("textbox").fill("2x Ghoul, 1 hp\nOgre, 3 hp")
+        await viewer.submit()
+        await viewer.press("Roll round 1")
         await viewer.press("Done")
-        await viewer.become("Cora")
-        await viewer.wait_for("You're up")
-        await _save(viewer, "round", viewer.newest("Written ahead by Ash"), viewer.newest("Written ahead by Bryn"))
+        await viewer.become("Ash")
         await _save(viewer, "card", viewer.newest("You're up"))
-        await _save(viewer, "board", viewer.messages.filter(has_text="standing").first)
+        await _save(viewer, "board", viewer.newest("standing"))
 
-
-async def waiting_player() -> None:
-    async with _demo("preroll") as viewer:
-        await viewer.become("Cora")
-        await viewer.press("React")
-        await viewer.open_menu("Defend or ward")
-        await _save(viewer, "panel", viewer.newest("React as"), viewer.page.get_by_role("listbox"))
-        await viewer.page.keyboard.press("Escape")
+        await viewer.become("Bryn")
         await viewer.press("Plan")
         await viewer.press("Write plan")
-        await viewer.fill_form('*Cora snaps her fingers, and the ghoul goes up like dry straw.* "Next."', "Ghoul 1")
+        await viewer.fill_form("*Bryn kneels, and binds Cora's arm with a strip of her cloak.*", "Heal Cora")
         await viewer.submit()
-        await _save(viewer, "plan", viewer.newest("Plan Cora's turn"))
+        await _save(viewer, "plan", viewer.newest("Plan Bryn's turn"))
+
+        await viewer.become("Cora")
+        await viewer.press("React")
+        await _save(viewer, "panel", viewer.newest("React as"))
 
 
 async def d20_round() -> None:
-    async with _demo("d20", seed=11) as viewer:
+    async with _demo("d20", _seeded(11)) as viewer:
         for label in ("Roll round 1", "Done", "Done"):
             await viewer.press(label)
         await viewer.pick("Attack", "Ash")
@@ -70,7 +73,7 @@ async def d20_round() -> None:
 
 
 async def night_in_a_game() -> None:
-    async with _demo("preroll", seed=3, mode=Mode.ESO) as viewer:
+    async with _demo("preroll", _seeded(3), Mode.ESO) as viewer:
         await viewer.press("Roll round 1")
         await viewer.press("Enter round")
         box = viewer.form.get_by_role("textbox")
@@ -78,12 +81,20 @@ async def night_in_a_game() -> None:
         targets = cycle(("Matron", "Ghoul 1", "Matron", "Ghoul 2"))
         await box.fill("\n".join(f"{line.strip()} {next(targets)}" for line in lines))
         await viewer.submit()
-        await _save(viewer, "game", viewer.newest("Press Next round"), viewer.messages.last)
+        await _save(viewer, "game", viewer.newest("Roll the next"), viewer.messages.last)
+
+
+def _seeded(seed: int) -> Roller:
+    return partial(random.Random(seed).randint, 1)
+
+
+def _scripted(faces: Iterable[int]) -> Roller:
+    dice = iter(faces)
+    return lambda _: next(dice)
 
 
 @asynccontextmanager
-async def _demo(rules: str, seed: int = 0, mode: Mode = Mode.DISCORD) -> AsyncIterator[Viewer]:
-    roller = partial(random.Random(seed).randint, 1)
+async def _demo(rules: str, roller: Roller, mode: Mode = Mode.DISCORD) -> AsyncIterator[Viewer]:
     async with (
         open_demo(rules, roller=roller, mode=mode) as preview,
         open_viewer(preview.url, _WHOLE_CHANNEL) as viewer,
@@ -108,5 +119,5 @@ if __name__ == "__main__":
     if find_chromium() is None:
         sys.exit("The pictures are taken with Chromium, and there is no chromium on PATH.")
     IMAGES.mkdir(exist_ok=True)
-    for scene in (planned_round, waiting_player, d20_round, night_in_a_game):
+    for scene in (first_round, d20_round, night_in_a_game):
         asyncio.run(scene())
