@@ -17,7 +17,8 @@ DOCS = Path(__file__).resolve().parents[1] / "docs" / "reference"
 _GENERATED = "<!-- Written by scripts/reference.py: change the code, and run that. -->"
 
 _EVERYWHERE = """\
-[Buttons](fights.md#buttons) do most of this too. A **bold** option is required.
+[Buttons](fights.md#buttons) do most of this too, and [emotes](writing.md#emotes) have two message commands.
+A **bold** option is required.
 
 - A name matches whatever its case, accents or spacing, and so do its first letters or any word of it, if they
   fit only one. Saving and deleting take the whole name.
