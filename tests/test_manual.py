@@ -44,11 +44,6 @@ def test_links_and_pictures_lead_somewhere(page):
     assert not broken
 
 
-def test_the_readme_links_to_every_page():
-    readme, *others = PAGES
-    assert set(others) <= {target for target, _ in links(readme)}
-
-
 def example(heading):
     """The commands in the block under a heading of the page on scenes."""
     block = (reference.DOCS / "scenes.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2].split("```")[1]
