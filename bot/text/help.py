@@ -46,7 +46,7 @@ _RUNNING = [
     Line("Someone is slow?", "Under More, Skip ends their turn and Away skips all of them. Act plays for them."),
     Line(
         "A mistake?",
-        hint="Under More, Undo takes back the last step, and Correct changes an earlier one (pre-roll rules only). "
+        hint="Under More, Undo takes back the last change, and Correct changes an earlier one (pre-roll rules only). "
         "/combatant edit changes anyone's name or health.",
     ),
     Line("Tell the story:", "under More, Narrate posts at any time, as you, an enemy or a bystander."),

@@ -151,7 +151,7 @@ _SHARED = {
     "settings_fixed": "{names} can only change before round 1. Set that in your next fight.",
     "settings_unused": "The {rules:title} rules do not use {names:or}. Leave that out.",
     "settings_not_in_book": "The rulebook {book} does not use {names:or}. Leave that out.",
-    "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then retarget it with /amend.",
+    "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then use Correct, under More.",
     "nobody_for_columns": "Nobody from that import is in the fight now, so nothing changed.",
     "sheet_unused": "The {rules:title} rules have no {names:or}. Leave that out.",
     # What people type
@@ -177,7 +177,7 @@ _SHARED = {
     "ambiguous_beginning": "{typed:quoted} could be {names:all}. Type more of the name.",
     "ambiguous_name": "That could be {candidates:or}. Type more of the name.",
     "one_at_a_time": "That takes one at a time. Pick {candidates:or}.",
-    "nobody_to_pick": "There is nobody to pick yet. Players can /join, and the GM can /combatant add.",
+    "nobody_to_pick": "There is nobody to pick yet. Players press Join, and the GM presses Add enemies.",
     "unknown_name": "Nobody here has that name. Pick from {candidates:or}.",
     "unknown_name_repeated": "Nobody here is called {typed:quoted}. Pick from {candidates:or}.",
     "unknown_attack": "There is no attack {number} this round. Check the numbers in the round's list of rolls.",
@@ -258,7 +258,7 @@ _SHARED = {
     "all_away": "Every character is away already.",
     "no_character_to_mark": "You have no character in this fight. Mark someone with /combatant edit away:true.",
     # Rounds
-    "empty_fight": "Nobody is in this fight yet. Let players /join, and add enemies with /combatant add.",
+    "empty_fight": "Nobody is in this fight yet. Players press Join, and the GM presses Add enemies.",
     "round_not_over": (
         "Round {round} is not over. Now up: {turn}. Finish it with /next, or end it early with /preroll force:true."
     ),

@@ -12,7 +12,7 @@ from bot.views.posts import Button, Post, Style, post_of
 
 _ROW = 5  # buttons
 _MEANINGS = {
-    "Undo": "takes back the last step.",
+    "Undo": "takes back the last change.",
     "Skip": "ends this turn.",
     "Away": "skips a player's turns until they are back.",
     "Correct": "changes an attack or action of this round.",

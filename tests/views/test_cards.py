@@ -141,7 +141,8 @@ async def test_only_the_gm_skips_and_undo_asks_first(guild):
     card = await anas_turn(guild)
     assert (await guild.press("ana", "More")).panel.buttons == ["Status", "React", "Plan", "I'm away"]
     await guild.more("gm", "Skip")
-    assert "not yours" in await guild.refused(guild.press("ana", "Undo"))
+    assert "Undo" not in (await guild.press("ana", "More")).panel.buttons
+    assert "not yours" in await guild.refused(guild.run("ana", "undo"))
     question = (await guild.more("gm", "Undo")).panel
     assert question.text == "↩️ Take this back? Skipped Ana."
     seen = await guild.press("gm", "Undo it", question)

@@ -59,6 +59,8 @@ def largest(kind):
         return ids.Join(LARGEST["encounter"], Side.ENEMIES, "fire", "a:b".ljust(limits.NAME, "x"))
     if kind is ids.Block:
         return ids.Block(LARGEST["encounter"], LARGEST["token"], (9999,) * 10)
+    if kind is ids.Correction:
+        return ids.Correction(LARGEST["encounter"], "99999-ffffffff", ids.CorrectionStep.DAMAGE, 9999)
     fields = structs.fields(kind)
     return kind(*(True if "bool" in str(field.type) else LARGEST.get(field.name, 9999) for field in fields))
 

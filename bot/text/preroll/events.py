@@ -16,7 +16,7 @@ from bot.rules.preroll.table_lookup import PASSIVE_WARD
 from bot.rules.view import FightView
 from bot.text import registry
 from bot.text.combatants import name, name_before_number, name_or_self, names, players_of
-from bot.text.lines import Line, literal
+from bot.text.lines import Line
 from bot.text.outcome_text import both_dice, describe_outcomes, with_bonus
 from bot.text.phrases import counted, given
 from bot.text.preroll import mass_attacks, roll_text, tables
@@ -342,7 +342,7 @@ def _(event: events.ConflictsKept, view: FightView) -> list[Line]:
             detail = f"{who}'s second {_DECISION_NAMES[decision.kind]} now follows an action that gives no second one."
         elif decision.why is ConflictKind.TARGET_OUT:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now targets someone who is already defeated."
-            hint = f"/amend as:{literal(who)} can change the target."
+            hint = "Correct, under More, can change the target."
         else:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now comes while {who} is down."
         parts.append(Line(detail=detail, icon="•", hint=hint))

@@ -144,6 +144,6 @@ TEMPLATES = {
         "{twice:? To correct the first of their two actions, add attack:1.}"
     ),
     "amend_patient_unhurt": "{who} was at full health at that heal. Only someone who was hurt then can be its target.",
-    "amend_patient_out": "{who} was unconscious then, and could not have healed themself. cancel:true takes it back.",
+    "amend_patient_out": "{who} was unconscious then, and could not have healed themself. Cancel the heal instead.",
     "amend_target_defeated": "{who} was defeated already when that attack was made. Its target must have been up then.",
 }
