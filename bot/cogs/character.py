@@ -23,22 +23,24 @@ _REJECTED = "⚠️ Discord would not show its portrait. Try another link."
 
 
 class CharacterCog(BaseCog):
-    group = app_commands.Group(name="character", description="Your own characters, kept on this server for Join")
+    group = app_commands.Group(
+        name="character", description="Your own characters, saved on this server to use in any fight"
+    )
 
-    @subcommand(group, "Keep a character for every fight, or change what you give; none clears")
+    @subcommand(group, "Save a character for future fights, or edit one; type none to clear a field")
     @option(
         "name",
         "By default your only saved character, or yours in this fight, or your display name",
         autocomplete.saved_or_played,
     )
     @option("type", "Its damage type, such as silver", autocomplete.damage_types)
-    @option("bonus", "Added to each of its rolls; under d20, to hit")
-    @option("damage", "Its ordinary hit: a number or dice")
+    @option("bonus", "Added to each of its rolls; under d20, to its attack rolls")
+    @option("damage", "Damage of its normal hit: a number or dice")
     @option("stats", "Such as attack=2, defence=-1, magic=d12; under d20, str=2, dex=1", autocomplete.stats)
     @option("role", "One of a rulebook's roles, or several", autocomplete.roles)
     @option("abilities", OPTION)
     @option("portrait", "An https link to a picture, shown beside its emotes")
-    @option("rules", "Which rules the numbers are for; by default this channel's fight's", choices=RULE_TITLES)
+    @option("rules", "Which rules the numbers are for; by default those of the fight here", choices=RULE_TITLES)
     async def save(
         self,
         request: Request,
@@ -61,7 +63,7 @@ class CharacterCog(BaseCog):
     async def show(self, request: Request, name: str | None = None) -> None:
         await _show(request, await self.dispatcher.characters.find(request.caller, name) if name else None)
 
-    @subcommand(group, "Delete a saved character; a fight that it is in goes on")
+    @subcommand(group, "Delete a saved character; it stays in any fight that it has joined")
     @_named
     async def delete(self, request: Request, name: str) -> None:
         await request.reply.private(views.deleted(await self.dispatcher.characters.delete(request.caller, name)))

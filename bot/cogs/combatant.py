@@ -14,18 +14,18 @@ from bot.rules.core.state import Side
 from bot.rules.moves.add_combatants import AddListed
 from bot.rules.moves.edit_combatants import Edit, Remove
 
-_WHO = "A name, a list, or a numbered group's stem"
+_WHO = "A name, a list of names, or a group: Rat means Rat 1, Rat 2 and so on"
 _TRAITS = {
-    "attacks": "Attacks a round",
+    "attacks": "How many attacks it makes each round",
     "type": "Its damage type",
     "weak": "Damage types it is weak to",
     "resist": "Damage types it resists",
     "immune": "Damage types it is immune to",
-    "bonus": "Added to each of its rolls; under d20, to hit",
-    "damage": "Its ordinary hit: a number or dice",
+    "bonus": "Added to each of its rolls; under d20, to its attack rolls",
+    "damage": "Damage of its normal hit: a number or dice",
     "stats": "Such as attack=2, defence=-1, magic=d12; under d20, str=2, dex=1",
     "role": "One of the rulebook's roles, or several",
-    "inflicts": "Pre-roll: an effect that its hits bring, such as Poisoned: take 1 a round, 2 rounds",
+    "inflicts": "Pre-roll: an effect that its hits cause, such as Poisoned: take 1 a round, 2 rounds",
     "abilities": OPTION,
 }
 _COMPLETERS = dict.fromkeys(("type", "weak", "resist", "immune"), autocomplete.damage_types)
@@ -37,7 +37,7 @@ class CombatantsCog(BaseCog):
 
     @subcommand(group, "GM: add characters or enemies")
     @option("name", "A name, or a list of them")
-    @option("side", "By default the enemies', unless it has a player", choices=Side)
+    @option("side", "Which side; by default the enemies, unless it has a player", choices=Side)
     @option("player", "Who plays it")
     @option("health", "Its health")
     @option("count", "How many, numbered: Vampire 1, Vampire 2")
@@ -75,7 +75,7 @@ class CombatantsCog(BaseCog):
         async with keeping_option(request, name, abilities, adding=True):
             await request.play(AddListed(replace(spec, sheet=sheet)))
 
-    @subcommand(group, "GM: change combatants, or reveal hidden ones; none clears a text")
+    @subcommand(group, "GM: change combatants, or reveal hidden ones; type none to clear a field")
     @option("name", _WHO, autocomplete.several)
     @option("health", "Health now")
     @option("max_health", "Maximum health")
@@ -86,10 +86,10 @@ class CombatantsCog(BaseCog):
     @option("position", "Its place in its side's order, from 1")
     @option(
         "target",
-        "Pre-roll: whom this enemy always attacks; everyone makes each attack a sweep",
+        "Pre-roll: who this enemy always attacks; with “everyone”, each attack targets them all",
         autocomplete.enemy_target,
     )
-    @option("away", "Passed over until it acts")
+    @option("away", "Skip its turns until it acts")
     @option("hidden", "Known only to the GM; false reveals it")
     @option("side", "Put it on this side; a character keeps its player and sheet", choices=Side)
     @app_commands.describe(**_TRAITS)
@@ -156,12 +156,14 @@ class CombatantsCog(BaseCog):
                 raise
             await offer_panel(request, refusal)
 
-    @subcommand(group, "GM: take combatants out of the fight")
+    @subcommand(group, "GM: remove combatants from the fight")
     @option("name", _WHO, autocomplete.several)
     async def remove(self, request: Request, name: str) -> None:
         await request.play(Remove(name))
 
-    @subcommand(group, "GM: add a whole roster; with no option, opens a form to paste into", name="import")
+    @subcommand(
+        group, "GM: add many combatants at once; with no option, opens a form to paste a list into", name="import"
+    )
     @option("file", "A CSV, TSV, text or .xlsx file")
     @option("text", "A pasted table or list")
     async def import_roster(

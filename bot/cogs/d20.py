@@ -22,7 +22,7 @@ from bot.text.d20.charts import CONDITIONS, effect, suggest
 from bot.text.d20.roll_text import STATS
 
 _acting = option("actor", "Who acts", autocomplete.actor, shown_as="as")
-_ROLL = "GM: the d20, in place of rolling"
+_ROLL = "GM: set the d20 instead of rolling"
 _REACTIONS = {"dodge": "dodge: Reaction and Minor", "parry": "parry: Reaction and Major; melee only; earns a counter"}
 _NEEDS = "The lowest total that succeeds"
 
@@ -41,7 +41,7 @@ _CONDITIONS = _keys({condition.value: words for condition, words in CONDITIONS.i
 class D20Cog(BaseCog):
     d20 = app_commands.Group(name="d20", description="For fights under the d20 rules")
 
-    @subcommand(d20, "Write a sheet: your own before round 1, or anyone's as GM")
+    @subcommand(d20, "Edit a character sheet: your own before round 1, or anyone's as GM")
     @option("name", "Whose sheet", autocomplete.several)
     @option("calling", "Decides the stat that adds to attacks", choices=Class, shown_as="class")
     @option("stats", "Modifiers, such as str=3, con=1")
@@ -65,9 +65,9 @@ class D20Cog(BaseCog):
         fields = given(**{"class": calling}, stats=stats, saves=saves, ac=ac, bonus=bonus, damage=damage, weapon=weapon)
         await request.play(WriteSheet(name, fields))
 
-    @subcommand(d20, "Move, brace, shove or the like, in place of an attack")
+    @subcommand(d20, "Make a maneuver instead of an attack, such as move, brace or shove")
     @option("name", "Which maneuver", _MANEUVERS)
-    @option("target", "Whom to shove or distract; or the allies in a wall", autocomplete.several)
+    @option("target", "Who to shove or distract; or the allies in a wall", autocomplete.several)
     @_acting
     @option("roll", "GM: a shove's two d20s")
     async def maneuver(
@@ -86,13 +86,13 @@ class D20Cog(BaseCog):
         await request.play(React(ReactionKind(how), attack, actor, roll))
 
     @subcommand(d20, "Heal, or drink a potion, with your Major action")
-    @option("target", "Whom to heal", autocomplete.anyone)
+    @option("target", "Who to heal", autocomplete.anyone)
     @option("amount", "Dice or a number, such as 2d4+2")
     @_acting
     async def heal(self, request: Request, target: str, amount: str, actor: str | None = None) -> None:
         await request.play(D20Heal(target, amount, actor))
 
-    @subcommand(d20, "Try to raise a dying ally, with your Major action")
+    @subcommand(d20, "Try to get a dying ally back up, with your Major action")
     @option("target", "Who is down", autocomplete.hurt)
     @_acting
     @option("roll", _ROLL)
@@ -135,11 +135,11 @@ class D20Cog(BaseCog):
     @option("damage", "Dice, such as 4d6")
     @option("save", "Which save", choices=Save)
     @option("needs", _NEEDS)
-    @option("type", "The damage type; by default its maker's", autocomplete.damage_types)
+    @option("type", "The damage type; by default that of whoever causes it", autocomplete.damage_types)
     @option("on_save", "The damage after a success; by default half", choices=OnSave)
-    @option("actor", "Whose Major action it is; a GM's without it is free", autocomplete.actor, shown_as="as")
+    @option("actor", "Who spends their Major action on it; a GM can leave this out", autocomplete.actor, shown_as="as")
     @option("rolls", "GM: the saves' d20s, such as Ana=12, Bo=5")
-    @option("allies", "Yes, I mean to catch my allies in it")
+    @option("allies", "Yes, I mean to hit my allies too")
     async def area(
         self,
         request: Request,
@@ -156,10 +156,10 @@ class D20Cog(BaseCog):
         await request.play(Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls, allies))
 
     @subcommand(d20, "GM: set or remove a condition")
-    @option("target", "On whom", autocomplete.several)
+    @option("target", "Who it applies to", autocomplete.several)
     @option("name", "Which condition", _CONDITIONS)
     @option("rounds", "How many of their turns it lasts; by default until removed")
-    @option("penalty", "For frightened and poisoned: what comes off their rolls")
+    @option("penalty", "For frightened and poisoned: how much to subtract from their rolls")
     @option("remove", "Remove it")
     async def condition(
         self,
@@ -174,14 +174,14 @@ class D20Cog(BaseCog):
 
     @subcommand(d20, "GM: set or remove cover, a perch, light, weather or ground")
     @option("name", "Which situation", _SITUATIONS)
-    @option("target", "On whom, for cover and perches", autocomplete.several)
+    @option("target", "Who it applies to, for cover and perches", autocomplete.several)
     @option("remove", "Remove it")
     async def situation(self, request: Request, name: str, target: str | None = None, remove: bool = False) -> None:
         await request.play(SetSituation(name, target, remove))
 
     @subcommand(d20, "GM: test morale; nobody flees unless you say so")
     @option("target", "Who tests", autocomplete.several)
-    @option("modifier", "For leadership")
+    @option("modifier", "A bonus or penalty for leadership")
     @option("needs", _NEEDS)
     @option("roll", "The d20s, in order")
     async def morale(

@@ -15,13 +15,13 @@ _named = option("name", "The party's name", autocomplete.party)
 
 
 class PartyCog(BaseCog):
-    group = app_commands.Group(name="party", description="GM: rosters kept on this server, of players or enemies")
+    group = app_commands.Group(name="party", description="GM: groups of players or enemies saved on this server")
 
-    @subcommand(group, "GM: save this fight's combatants, and with the enemies the whole scene")
+    @subcommand(group, "GM: save this fight's combatants to use again, with its goals and cues")
     @_named
     @option("side", "Only this side; by default both. Bystanders, goals and cues go with the enemies", choices=Side)
-    @option("shared", "Let whoever may start a fight load and read its enemies and hidden members")
-    @option("wounds", "Save things as they stand: health, effects, spent uses, goals and waiting cues")
+    @option("shared", "Let anyone who can start a fight load it and see its enemies and hidden members")
+    @option("wounds", "Save things as they are now: health, effects, spent uses, goals and waiting cues")
     async def save(
         self, request: Request, name: str, side: str | None = None, shared: bool = False, wounds: bool = False
     ) -> None:
@@ -35,7 +35,7 @@ class PartyCog(BaseCog):
         await request.announce(step, discreet=party.has_secrets)  # even its name may be a secret
         await show_arrival(request, party, step)
 
-    @subcommand(group, "GM: this server's saved parties", name="list")
+    @subcommand(group, "GM: list this server's saved parties", name="list")
     async def list_parties(self, request: Request) -> None:
         await request.reply.private(parties.listing(await self.dispatcher.parties.listing(request.caller)))
 
@@ -44,7 +44,7 @@ class PartyCog(BaseCog):
     async def delete(self, request: Request, name: str) -> None:
         await _delete(request, name)
 
-    @subcommand(group, "GM: a saved party as a CSV file that imports back the same")
+    @subcommand(group, "GM: download a saved party as a CSV file that you can import again")
     @_named
     async def export(self, request: Request, name: str) -> None:
         await request.reply.private([parties.exported(await self.dispatcher.parties.find(request.caller, name))])

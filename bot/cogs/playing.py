@@ -79,24 +79,26 @@ async def _roll_round(
 
 class PlayingCog(BaseCog):
     @command("Join the fight, or add another character of your own")
-    @option("name", "Your character; by default your saved one, or your display name", autocomplete.joinable)
+    @option(
+        "name", "Your character's name; by default your saved character, or your display name", autocomplete.joinable
+    )
     @option("type", "Your damage type, such as silver", autocomplete.damage_types)
-    @option("side", "With the setting duel: which side you join", choices=_SIDES)
+    @option("side", "In a duel: which side you join", choices=_SIDES)
     async def join(
         self, request: Request, name: str | None = None, type: str | None = None, side: str | None = None
     ) -> None:
         await _join(request, JoinFight(name, request.caller.name, type, side=Side(side) if side else None))
 
     @command("GM: roll the next round")
-    @option("rolls", "Dice that you set: Ana=14, Lord=17>Ana, or a game's chat. Under d20: players=15, enemies=7")
-    @option("force", "Cut the present round short")
-    @option("review", "See it privately first, and retarget")
+    @option("rolls", "Set rolls yourself: Ana=14, Lord=17>Ana, or paste game chat. Under d20: players=15, enemies=7")
+    @option("force", "End the current round early")
+    @option("review", "Preview the round privately first, and change enemy targets")
     async def preroll(
         self, request: Request, rolls: str | None = None, force: bool = False, review: bool = False
     ) -> None:
         await _roll_round(request, rolls or "", force=force, review=review)
 
-    @command("End the turn, and ping who is up", name="next")
+    @command("End the turn, and ping whoever is next", name="next")
     @option("to", "GM: give the turn to this character. Under d20 a player can name an ally", autocomplete.anyone)
     async def next_turn(self, request: Request, to: str | None = None) -> None:
         if to is None:
@@ -104,12 +106,12 @@ class PlayingCog(BaseCog):
         else:
             await request.play(GiveTurn(to))
 
-    @command("Be passed over until you act again")
+    @command("Step away: your turns are skipped until you act again")
     @option("back", "Come back instead")
     async def away(self, request: Request, back: bool = False) -> None:
         await request.play(MarkAway(not back))
 
-    @command("Take back the last step: any as GM, or else your own")
+    @command("Undo the last change, if it was yours; a GM can undo anyone's")
     async def undo(self, request: Request) -> None:
         await request.undo()
 

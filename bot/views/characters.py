@@ -32,9 +32,9 @@ _NOTES = {
     "type": "Such as silver or fire",
     "portrait": "An https link to a picture, shown beside your emotes",
     "bonus": "A whole number that is added to your rolls",
-    "damage": "Your ordinary hit: a number, or dice such as 1d8+2",
+    "damage": "Damage of your normal hit: a number, or dice such as 1d8+2",
     "stats": "Such as attack=2, defence=-1; under d20, str=2, dex=1",
-    "role": "One of your guild's rulebook's roles, or several",
+    "role": "One or more roles from your server's rulebook",
     "class": "As in /d20 sheet",
     "saves": "Such as breath=2, spells=1",
     "ac": "10 is unarmoured; lower is better",
@@ -98,7 +98,7 @@ def panel(
     options = [Option(plain(each.name), each.id) for each in own if each != shown]
     menu: list[Row] = [[Select("Your characters…", ids.ShowCharacter(), options)]] if options else []
     if shown is None:
-        body = "Pick one of your saved characters." if own else "Save a character, and Join brings it to every fight."
+        body = "Pick one of your saved characters." if own else "Save a character, and Join will use it in every fight."
         return Post(body, rows=[*menu, new])
     sheets = [
         Button(f"{_sheet_title(rules)}{', more' if start else ''}", ids.CharacterForm(shown.id, rules, start))
@@ -109,14 +109,16 @@ def panel(
     delete = Button("Delete", ids.DeleteCharacter(shown.id), Style.danger)
     playing = _in_fight(shown, view, member)
     if notice and playing and view and _differs(shown, view, member):
-        notice += " The fight keeps the sheet that it has, until you press Use in this fight."
+        notice += " The fight still has the old sheet, until you press Use in this fight."
     first, *rest = all_pages(_lines(shown), EMBED)
     return Post(
         notice,
-        embed=first.markdown + ("\n… The rest is in its sheet's form." if rest else ""),
+        embed=first.markdown + ("\n… Open its sheet to see the rest." if rest else ""),
         author=shown.name,
         icon=shown.portrait,
-        footer="If no portrait shows by the name, its link is not a picture's." if shown.portrait else "No portrait",
+        footer="If no portrait shows beside the name, the link is not to a picture."
+        if shown.portrait
+        else "No portrait",
         rows=[[edit, *sheets], [*playing, *new, delete], *menu],
     )
 
@@ -170,7 +172,7 @@ def type_kept(character: Character, view: FightView, member: int) -> list[Post]:
     own = view.playing_as(member, character.name)
     if character.type is None or own is None or fold(own.type or "") == fold(character.type):
         return []
-    ask = f"Ask the GM for /combatant edit type:{literal(character.type)}."
+    ask = f"Ask the GM to use /combatant edit type:{literal(character.type)}."
     return posts_of([Line("Its damage type in this fight has not changed.", hint=ask)])
 
 
@@ -206,8 +208,8 @@ def join_menu(
     own = [Select("Your characters…", ids.JoinSaved(view.encounter, "", side, damage_type), mine)] if mine else []
     label = f"{'Someone new' if saved else 'New character'}: {display_name}"
     new = Button(plain(label, 80), ids.JoinNew(view.encounter, side, damage_type))
-    question = Line("Is one of these yours?", "They are in the fight, and nobody plays them.", "🙋")
+    question = Line("Is one of these yours?", "They are in the fight, and have no player yet.", "🙋")
     if saved:
-        question = Line("Who joins?", "The second menu has those whom nobody plays." if menu else "", "🙋")
+        question = Line("Who joins?", "The second menu lists characters with no player yet." if menu else "", "🙋")
     page_buttons = pager(page, pages, partial(ids.JoinPage, view.encounter, side=side))
     return post_of([question], [own, menu, [new, *page_buttons]])

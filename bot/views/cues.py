@@ -14,8 +14,8 @@ _MOST_MESSAGES = 3
 def listing(view: FightView) -> list[Post]:
     misfires = [skipped_action(each, view) for each in view.misfires()]
     if not (cues := view.cues()):
-        return posts_of([Line(icon="🎬", hint="No cue is waiting. /cue add makes one."), *misfires])
-    head = Line(f"{counted(len(cues), 'cue')} waiting", "· each is secret until it fires", "🎬")
+        return posts_of([Line(icon="🎬", hint="No cue is waiting. Add one with /cue add."), *misfires])
+    head = Line(f"{counted(len(cues), 'cue')} waiting", "· each is secret until it triggers", "🎬")
     lines = []
     for cue, lacking in cues:
         lines.append(Line(f"Cue {cue.number}:", described(cue, view)))

@@ -19,9 +19,9 @@ def outdated_rulebook(rulebook: str | None, *, begun: bool) -> list[Line]:
     how = f"{'end this fight and ' if begun else ''}use /encounter start party:last rulebook:{literal(rulebook)}"
     hint = (
         f"Next fight keeps the old one. For the new, {how}, with wounds:true to keep wounds. "
-        "Assistants and settings then start afresh."
+        "Assistants and settings are then reset."
     )
-    return [Line(f"{rulebook} has a newer text on this server.", icon="📖", hint=hint)]
+    return [Line(f"{rulebook} has a newer version on this server.", icon="📖", hint=hint)]
 
 
 def end_question(view: FightView) -> Post:
@@ -31,7 +31,7 @@ def end_question(view: FightView) -> Post:
 
 def next_fight_question(view: FightView, newer_rulebook: str | None) -> list[Post]:
     dead = [c.id for c in view.roster() if c.is_character and c.health_view and c.health_view.state is State.DEAD]
-    raised = f" That raises the dead: {names(view, dead, _MOST_NAMED)}." if dead else ""
+    raised = f" That also revives the dead: {names(view, dead, _MOST_NAMED)}." if dead else ""
     same = "the same characters, GMs, settings and rules, and no enemies yet."
     if (rivals := [each.id for each in view.roster() if each.rival]) and view.keeps_sides:
         same = "the same characters on the same sides, and the same GMs, settings and rules."
@@ -39,8 +39,8 @@ def next_fight_question(view: FightView, newer_rulebook: str | None) -> list[Pos
         same += f" Back on the players' side: {names(view, rivals, _MOST_NAMED)}."
     lines = [
         Line("Next fight:", same, "⚔️"),
-        Line("Rested", f"brings everyone at full health.{raised}"),
-        Line("As they are", "keeps their wounds, effects with no duration, and spent uses."),
+        Line("Rested", f"starts everyone at full health.{raised}"),
+        Line("As they are", "keeps their wounds, lasting effects and spent uses."),
         *outdated_rulebook(newer_rulebook, begun=False),
     ]
     answers = (("Rested", False), ("As they are", True))

@@ -35,16 +35,16 @@ def saved(party: Party, replaced: Party | None, *, with_losses: bool = False) ->
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
     if party.has_wounds:
-        kept = "They keep their wounds, lasting effects and spent uses, which a file of it leaves out."
+        kept = "They keep their wounds, lasting effects and spent uses, which an exported file leaves out."
         lines.append(Line(detail=kept))
     if party.in_words:
-        lines.append(Line(detail="A fight that loads it will put the enemies' health in words."))
+        lines.append(Line(detail="A fight that loads it shows enemy health in words, not numbers."))
     if party.shared:
-        lines.append(Line(detail="It is shared: whoever may start a fight can load and read all of it."))
+        lines.append(Line(detail="It is shared: anyone who can start a fight can load it and see all of it."))
     elif party.has_secrets:
         readers = "you, your assistants during a fight, the GM role and server managers"
         secrets = "enemies, hidden members and scene" if party.scene else "enemies and hidden members"
-        lines.append(Line(detail=f"Its {secrets} are for {readers}. shared:true opens it to all."))
+        lines.append(Line(detail=f"Its {secrets} are for {readers}. shared:true shows them to everyone."))
     if replaced is None:
         return posts_of(lines)
     hint = f"as it was is overwritten. {_RESTORE}"
@@ -62,8 +62,10 @@ def _naming(groups: Mapping[str, Sequence[str]]) -> list[str]:
 def _remarks(remarks: Remarks) -> list[Line]:
     lines = []
     if late := [f"{effect} on {bearer}" for effect, bearer in remarks.late_effects]:
-        advice = "To drop one, start a fight with this party, use /effect remove, and save it again."
-        lines.append(Line("Kept, though you put them on in mid-fight:", f"{listed(late, 30)}.", "⚠️", hint=advice))
+        advice = "To remove one, start a fight with this party, use /effect remove, and save it again."
+        lines.append(
+            Line("Also saved, though they were added during the fight:", f"{listed(late, 30)}.", "⚠️", hint=advice)
+        )
     named = {
         "the situations of": remarks.situations,
         "the conditions of": remarks.conditions,
@@ -72,7 +74,7 @@ def _remarks(remarks: Remarks) -> list[Line]:
     if lost := [*(["the scene's situations"] if remarks.scene_situations else []), *_naming(named)]:
         lines.append(Line("Left out:", f"{'; '.join(lost)}. Set them again after loading it.", "⚠️"))
     if remarks.proposals:
-        detail = f"what waits for Accept sheet, for {listed(remarks.proposals, _MOST_NAMED)}. Accept it and save again."
+        detail = f"the unaccepted sheets of {listed(remarks.proposals, _MOST_NAMED)}. Accept them and save again."
         lines.append(Line("Left out:", detail, "📜"))
     return lines
 
@@ -126,14 +128,14 @@ def listing(parties: list[Party]) -> list[Post]:
 def _withheld(party: Party) -> list[Line]:
     """Say that the party's secret members were left out for this reader, if they were."""
     head = f"The enemies and hidden members of {party.name} were left out,"
-    hint = "with any scene. Whoever saved it can open them to all, with /party save shared:true."
+    hint = "with any scene. Whoever saved it can share them, using /party save shared:true."
     return [Line(head, icon="🔒", hint=hint)] if party.withheld else []
 
 
 def arrival(party: Party, view: FightView) -> list[Line]:
     """Return the notes for the GM who has loaded a party. Its cues are left out, because the step reports them."""
     scene = _scene(party, with_cues=False)
-    lines = [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
+    lines = [Line(f"Loaded with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
     lines += _withheld(party)
     if party.rulebook and fold(party.rulebook) != fold(view.book.name):
         lines.append(Line(f"{party.name} was prepared for {_rules(party)},", "which this fight does not use.", "📖"))
@@ -166,7 +168,7 @@ def _unapproved_sheets(party: Party, view: FightView) -> list[Line]:
         if facts := [*sheet(view, combatant.id), *health, *trait_lists(combatant.traits or Traits()), *lasting]:
             entries.append(Line(f"{member.name}:", dotted(*facts)))
     why = "with sheets:players " if view.players_write_sheets else ""
-    heading = Line("Look these over:", f"you did not set them, and {why}they count at once.", "📜")
+    heading = Line("Check these sheets:", f"you did not set them, and {why}they count at once.", "📜")
     return [heading, *entries] if entries else []
 
 
@@ -190,7 +192,7 @@ def left_out(party: Party, view: FightView) -> list[Line]:
                 lacking = [item for item in split_list(text) if item not in split_list(kept)]
                 lost[f"{field} {', '.join(lacking)}"].append(member.name)
     entries = [f"{what} ({listed(names, _MOST_NAMED)})" for what, names in lost.items()]
-    lines = [Line("Left out, as this fight's rules lack it:", listed(entries, _MOST_NAMED), "📜")] if lost else []
+    lines = [Line("Left out, as this fight's rules do not use it:", listed(entries, _MOST_NAMED), "📜")] if lost else []
     for text, names in misfits.items():
         lines += abilities.left_out(listed(names, _MOST_NAMED), text, view)
     return lines

@@ -57,7 +57,7 @@ def _idle(view: FightView) -> str:
 def _why_stopped(view: FightView, result: EntryResult) -> str:
     holders = view.holders()
     if result.stopped_by_cue:
-        return "Stopped, because a cue has fired."
+        return "Stopped, because a cue was triggered."
     if holders and holders[0].is_gm_enemy:
         return "Stopped at the enemies' turn."
     if holders and holders[0].owner is not None:

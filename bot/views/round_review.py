@@ -21,7 +21,9 @@ def review(now: FightView, page: int = 0, notice: str = "", notes: Sequence[Line
     """Return the roll list as it would be published, below any notes on pasted rolls."""
     draft = now.draft()
     view, where = draft.view, (now.encounter, draft.checksum)
-    heading = Line(hint=notice, icon="⚠️") if notice else Line("Draft.", "Only GMs see it, until one publishes.", "📝")
+    heading = (
+        Line(hint=notice, icon="⚠️") if notice else Line("Draft.", "Only GMs see it until you press Publish.", "📝")
+    )
     texts = all_pages([heading, *notes, *lines_of(draft.events, view)])
     attacks = [
         Option(plain(f"{a.number}. {name(view, a.attacker)}"), str(a.number), f"{roll} at {name(view, a.taken_by)}")

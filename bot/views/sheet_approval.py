@@ -18,7 +18,7 @@ def waiting(view: FightView) -> list[Line]:
     found = view.proposals()
     tokens = list(dict.fromkeys(each.token for each in found))[:_AT_ONCE]
     shown = [each for each in found if each.token in tokens]
-    more = [Line(detail=f"Status has the GM's other {len(found) - len(shown)} to accept.")] if found != shown else []
+    more = [Line(detail=f"GM: press Status to accept the other {len(found) - len(shown)}.")] if found != shown else []
     return [*lines_of(shown, view), *more]
 
 

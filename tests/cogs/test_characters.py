@@ -156,7 +156,7 @@ async def test_waiting_sheets_ping_once_and_come_up_again_with_round_1_and_in_st
         await save(guild, who, bonus=1)
         pings += (await guild.press(who, "Join")).pinged
     assert pings == ["gm"] and "A sheet waits" in guild.board.text
-    assert "p9's sheet waits" in (await guild.run("gm", "preroll")).public
+    assert "p9's sheet needs" in (await guild.run("gm", "preroll")).public
     await guild.press("gm", "Accept 10 sheets")
     assert "Sheets to accept: 2" not in (await guild.run("p11", "status")).panel.buttons
     await guild.press("gm", "Sheets to accept: 2", (await guild.run("gm", "status")).panel)
@@ -309,7 +309,7 @@ async def test_a_new_type_in_mid_fight_is_for_the_gm(guild):
     await guild.start("Ana", enemies=["Wolf"])
     await guild.run("gm", "preroll")
     await guild.run("ana", "character save", name="Ana", type="silver")
-    assert "Ask them for /combatant edit type:silver" in await guild.refused(guild.press("ana", "Use in this fight"))
+    assert "to use /combatant edit type:silver" in await guild.refused(guild.press("ana", "Use in this fight"))
     await guild.run("ana", "character save", bonus=1)
     assert "has not changed" in (await guild.press("ana", "Use in this fight")).private
 
@@ -321,7 +321,7 @@ async def test_a_newer_sheet_that_waits_shows_what_stays_in_force(guild):
     await guild.press("gm", "Accept sheet")
     await save(guild, stats="none", bonus=3)
     said = (await guild.press("ana", "Use in this fight", await shown(guild))).public
-    assert "bonus 3. Unless named there, these stay: stats attack=3" in said
+    assert "bonus 3. Unchanged unless listed there: stats attack=3" in said
 
 
 async def test_a_sheet_stops_waiting_once_it_has_been_typed_in(guild):

@@ -77,7 +77,7 @@ async def test_a_plan_that_plays_by_itself(guild, emote):
 async def test_the_gm_who_sets_it_off_is_not_pinged_but_the_others_are(guild, rules):
     await tower(guild, rules)
     seen = await guild.run("gm", "damage", target="Lich", amount="1")
-    assert SAID in seen.public and "A cue has fired" not in seen.public and not seen.pinged
+    assert SAID in seen.public and "was triggered" not in seen.public and not seen.pinged
     await guild.run("gm", "undo")
     await guild.run("gm", "encounter assistant", user="cy")
     assert (await guild.run("cy", "damage", target="Lich", amount="1")).pinged == {"gm"}

@@ -102,7 +102,7 @@ async def test_a_tap_asks_before_it_takes_away_the_saving_dodge(table, label):
     await table.run("gm", "preroll", rolls=ENEMIES_FIRST)
     await table.run("gm", "attack", target="Ana", roll="12", damage="10")
     card = (await table.press("gm", "Done")).card
-    assert "Ana can still stop the blow and stand" in card.text
+    assert "Ana can still stop the hit and stay standing" in card.text
     assert "they lose that chance" in await table.refused(table.press("ana", label, card))
     assert "dying roll" in (await table.press("ana", "Go on anyway")).public
 

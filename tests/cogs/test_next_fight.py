@@ -193,7 +193,7 @@ async def test_the_question_says_whom_a_rest_raises(guild):
     for _ in range(2):
         await guild.run("gm", "damage", target="Ana", amount="10")
     await guild.run("gm", "encounter end")
-    assert "raises the dead: Ana." in (await guild.press("gm", "Next fight")).private
+    assert "revives the dead: Ana." in (await guild.press("gm", "Next fight")).private
 
 
 async def test_the_list_marks_a_party_with_wounds(guild):

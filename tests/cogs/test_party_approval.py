@@ -89,14 +89,14 @@ async def test_one_tap_accepts_no_sheet_that_was_not_shown(guild):
     names = [f"Hero {letter}" for letter in "ABCDEFGHIJKL"]
     await anas_party(guild, name=", ".join(names))
     said = (await guild.run("gm", "encounter start", party="Crew")).public
-    assert all(f"{name}'s sheet waits" in said for name in names)
+    assert all(f"{name}'s sheet needs" in said for name in names)
 
 
 @pytest.mark.parametrize("route", ["Crew", "last"])
 async def test_a_d20_sheet_that_counts_at_once_is_listed(guild, route):
     await anas_party(guild, "d20")
     seen = await guild.run("gm", "encounter start", party=route, rules="d20")
-    assert "Look these over" in seen.private and "bonus 9" in seen.private
+    assert "Check these sheets" in seen.private and "bonus 9" in seen.private
 
 
 @pytest.mark.parametrize(("command", "trusted"), [("status", False), ("join", False), ("preroll", True)])

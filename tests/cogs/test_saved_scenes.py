@@ -226,7 +226,7 @@ async def test_saving_names_mid_fight_effects_and_what_is_left_out(guild):
         ("d20 condition", {"target": "Witch", "name": "prone"}),
         save(),
     )
-    assert "mid-fight: Burning on Witch. To drop one" in seen.private.replace("*", "")
+    assert "the fight: Burning on Witch. To remove one" in seen.private.replace("*", "")
     assert "the conditions of Witch" in seen.private
 
 
@@ -234,7 +234,7 @@ async def test_saving_says_that_a_waiting_sheet_is_left_out(guild):
     await guild.run("ana", "encounter start")
     await guild.run("ana", "combatant add", name="Maren", player="ana", bonus=9)
     await guild.run("ana", "encounter end")
-    assert "Accept sheet, for Maren" in (await do(guild, ("encounter start", {"party": "last"}), save())).private
+    assert "unaccepted sheets of Maren" in (await do(guild, ("encounter start", {"party": "last"}), save())).private
 
 
 async def test_saving_over_a_party_under_other_rules_asks(guild):

@@ -73,7 +73,7 @@ async def test_a_cue_that_goes_wrong_in_a_players_step_reaches_the_gm_alone(guil
     await guild.run("ana", "attack", target="Hag")
     await guild.restart()
     for command in ("status", "cue list"):
-        assert "found nobody to apply to: reveal Toad" in (await guild.run("gm", command)).private
+        assert "nobody for this to apply to: reveal Toad" in (await guild.run("gm", command)).private
     await guild.run("ana", "status")
     assert not [m for m in guild.log if m.reader != "gm" and ("Toad" in m.text or "cue" in m.text.lower())]
 

@@ -84,7 +84,7 @@ def _(event: events.Initiative, view: FightView) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.PassedStunned, view: FightView) -> list[Line]:
-    return [Line(f"{name(view, event.who)} is stunned,", "and is passed over.", "🌀", players_of(view, event.who))]
+    return [Line(f"{name(view, event.who)} is stunned,", "and loses their turn.", "🌀", players_of(view, event.who))]
 
 
 @lines.register
@@ -103,7 +103,7 @@ def _(event: Attacked, view: FightView) -> list[Line]:
     roll = f"{format_roll(event.roll)}{_needed(event)}"
     detail = f"{kind} {event.number}{given(event.given)}{_advantage_text(event)}: {roll}: {verdict}{_damage(event)}."
     if event.fumble:
-        detail = " ".join(filter(None, [detail, "GM, name a mishap.", *map(charts.fumble, event.rows)]))
+        detail = " ".join(filter(None, [detail, "GM, describe a mishap.", *map(charts.fumble, event.rows)]))
     return [Line(f"{_attack_headline(event, view)}.", detail, "⚔️" if event.hit else "💨")]
 
 
@@ -188,7 +188,7 @@ def _(event: events.CanAnswer, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.LastChance, view: FightView) -> list[Line]:
-    head, pings = f"{names(view, event.who)} can still stop the blow and stand.", players_of(view, *event.who)
+    head, pings = f"{names(view, event.who)} can still stop the hit and stay standing.", players_of(view, *event.who)
     hint = "Press React first: a dying roll, the end of the turn or the next round ends that chance."
     return [Line(head, "", "🛡️", pings, hint=hint, react=True)] if event.who else []
 
@@ -196,7 +196,7 @@ def _(event: events.LastChance, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.RowWaived, view: FightView) -> list[Line]:
     if event.counts:
-        return [Line(detail=f"For this attack, {event.named} counts in place of {event.set_by_gm}.", icon="📌")]
+        return [Line(detail=f"For this attack, {event.named} counts instead of {event.set_by_gm}.", icon="📌")]
     return [Line(detail=f"{capital(event.named)} did not count: only the GM can lift {event.set_by_gm}.", icon="📌")]
 
 
@@ -416,7 +416,10 @@ def _(event: events.Stabilized, view: FightView) -> list[Line]:
 def _(event: events.Rested, view: FightView) -> list[Line]:
     length, share = ("long", "all") if event.long else ("short", "half their")
     gains = (f"{name(view, r.health_view.who)}: +{r.gained}, {gauge(r.health_view)}" for r in event.recoveries)
-    return [Line(f"A {length} rest:", f"{share} health back for the living.", "⛺"), *(Line(detail=g) for g in gains)]
+    return [
+        Line(f"A {length} rest:", f"{share} health back for everyone alive.", "⛺"),
+        *(Line(detail=g) for g in gains),
+    ]
 
 
 # Attacks on everyone
@@ -457,7 +460,7 @@ def _(event: Swept, view: FightView) -> list[Line]:
     if 0 < len(event.health_views) <= _MAX_GAUGES:
         result.append(Line(detail=health_list(view, event.health_views)))
     if event.answerable:
-        result.append(Line(icon="🛡️", hint="Press React to answer a hit.", react=True))
+        result.append(Line(icon="🛡️", hint="Press React to dodge or parry a hit.", react=True))
     return result
 
 

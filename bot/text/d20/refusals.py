@@ -42,7 +42,7 @@ TEMPLATES = {
     "nothing_to_write": "Say what to change, with an option such as ac:7. To read your sheet, press Act.",
     "sides_roll": "Under the d20 rules the sides roll, not the players. Use order:roster, once or free.",
     "initiative_kept": "Under order:once there is no roll after round 1: the {side} go first. Leave out rolls.",
-    "no_such_stat": "{typed:quoted} is no stat or save of the d20 rules. Pick {names:all}, or leave it out.",
+    "no_such_stat": "{typed:quoted} is not a stat or save in the d20 rules. Pick {names:all}, or leave it out.",
     # The GM's dice
     "too_many_d20s": "That takes at most {most:d20s}. Give fewer.",
     "not_a_side_roll": "{typed:quoted} does not fit: each side has one roll. Write players=15, enemies=7.",
@@ -53,7 +53,9 @@ TEMPLATES = {
     "stunned": "{who} is stunned, and can neither act nor react until that ends.",
     "held_by_effect": "{who} can neither act nor react until {effect} ends.",
     "turn_lost": "{who} lost this round's turn to being stunned or held.{react:? They can still react: press React.}",
-    "hidden_cannot_act_yet": "{who} is hidden, and can act once the turn order has passed its place, or when revealed.",
+    "hidden_cannot_act_yet": (
+        "{who} is hidden, and can act once its place in the turn order has come, or when revealed."
+    ),
     "can_only_react": "It is not {who}'s turn yet.{react:? Until then they can only react: press React.}",
     "turn_next_round": (
         "It is not {who}'s turn until the next round.{react:? Until then they can only react: press React.}"
@@ -63,7 +65,7 @@ TEMPLATES = {
     "was_restrained": "{who} was restrained for this round's turn, so {key} has to wait for the next.",
     "no_goal_to_use": "Under the d20 rules /use works on a goal, and this fight has none. Press Act for the rest.",
     # Choosing the order
-    "no_turn_to_hand": "Only the GM, or whoever is up, can say who goes next.",
+    "no_turn_to_hand": "Only the GM, or whoever has the turn, can say who goes next.",
     "hand_to_ally": "You can only hand your turn to an ally. To end it, press Done.",
     "no_turn_to_come": "{who} has no turn still to come this round.{other:? Pick another ally.} Done ends your turn.",
     "any_order_already": "The players already go in any order. Each presses Done for themselves.",
@@ -73,7 +75,7 @@ TEMPLATES = {
     "no_attacks": "{who} has no attacks. The GM can change that with /combatant edit.",
     "attacks_made": "{who} has made every attack of this round's Major action. {left:left}",
     "only_quick_shot": "{who} has only a quick shot left. Pick its target from the menu, or add with:quick-shot.",
-    "no_counter": "{who} has no counter. A parry that works earns one, for the same round.",
+    "no_counter": "{who} has no counter. A successful parry earns one for that round.",
     "counter_target": "The counter can only be aimed at {who}, who was parried.",
     "one_target": "That takes one target at a time. Pick {candidates:or}.",
     "own_target": "{who} cannot be their own target.{other:? Pick someone else.}",
@@ -89,18 +91,20 @@ TEMPLATES = {
         "{key} is for melee only, and this attack is ranged. Add melee to the list, if they change weapons."
     ),
     # Reactions
-    "no_open_hit": "No hit on {who} is open, so there is nothing to {how}.",
+    "no_open_hit": "There is no hit on {who} left to {how}.",
     "not_its_target": "Attack {number} was not on {who}, and only its target can {how} it.",
-    "hit_final": "Attack {number} is final, since {who} has been healed, edited or made a dying roll.",
-    "unstoppable": "Attack {number} is a natural 20, which nothing stops.{other:? React shows what can be answered.}",
-    "hit_while_stunned": "{who} was stunned or held when attack {number} landed, so it cannot be answered.",
+    "hit_final": "Attack {number} can no longer be stopped, since {who} has been healed, edited or made a dying roll.",
+    "unstoppable": (
+        "Attack {number} is a natural 20, which nothing stops.{other:? Press React to see what you can stop.}"
+    ),
+    "hit_while_stunned": "{who} was stunned or held when attack {number} hit, so cannot react to it.",
     "parry_ranged": "Attack {number} is ranged, and only melee can be parried.{dodge:? Dodge it instead.}",
     "down_anyway": "{who} is {who:state}, and stopping attack {number} would not change that.",
     # Maneuvers
     "not_prone": "{who} is not prone, so has no need to stand up.",
     "prone_for_turns": "The GM has {who} prone for a set number of turns. It ends by itself.",
     "rolls_no_dice": "{key} rolls no dice. Leave out the roll.",
-    "maneuver_needs_target": "{key} needs a target. Name whom it is aimed at.",
+    "maneuver_needs_target": "{key} needs a target. Say who it is aimed at.",
     "maneuver_has_no_target": "{key} has no target. To say who makes it, use the option “as”.",
     "wall_needs_allies": "defense-wall needs a target. Name the allies beside you.",
     "wall_of_allies": "A wall is made of allies. Leave out {strangers}.",
@@ -120,5 +124,5 @@ TEMPLATES = {
     "dying_roll_next_round": "{who} fell after their turn. The first dying roll comes with the next one.",
     "past_healing": "{who} is {who:state}. Only the GM can bring them back, with /combatant edit.",
     "not_stabilizable": "Only an ally who is down and dying can be stabilized, and {who} is not one.",
-    "rest_with_enemies": "Nobody rests while an enemy is up. Defeat or remove {standing:few} first.",
+    "rest_with_enemies": "Nobody can rest while an enemy is standing. Defeat or remove {standing:few} first.",
 }

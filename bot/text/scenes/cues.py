@@ -58,14 +58,14 @@ def describe_missing(names: Sequence[str]) -> str:
 def skipped_action(skipped: SkippedCueAction, view: FightView) -> Line:
     when = f"in round {skipped.round}" if skipped.round else "before round 1"
     early = skipped.then.does is CueVerb.ATTACKS and not skipped.round
-    why = "nobody can attack that early" if early else "this found nobody to apply to"
-    detail = f"fired {when}, but {why}: {_describe_action(skipped.then, view)}"
+    why = "nobody can attack that early" if early else "there was nobody for this to apply to"
+    detail = f"triggered {when}, but {why}: {_describe_action(skipped.then, view)}"
     return Line(f"Cue {skipped.cue}", detail, "⚠️")
 
 
 def fired_notice(gms: tuple[int, ...]) -> Line:
     """Return the public notice, which does not reveal the cue or its condition."""
-    return Line(detail="A cue has fired.", icon="🎬", pings=gms)
+    return Line(detail="One of the GM's cues was triggered.", icon="🎬", pings=gms)
 
 
 def reminders(view: FightView) -> list[Line]:
@@ -87,23 +87,23 @@ def _(event: events.CueChanged, view: FightView) -> list[Line]:
     if event.cue is None:
         return []
     head, when = f"Cue {event.cue.number}{' is removed' if event.removed else ''}:", event.cue.when
-    hint = "It is secret until it fires."
+    hint = "It is secret until it triggers."
     if when.repeats:
-        hint = f"It first fires in round {when.next_round(view.round)}, and repeats until you use /cue remove."
+        hint = f"It first triggers in round {when.next_round(view.round)}, and repeats until you use /cue remove."
     return [Line(head, described(event.cue, view), "🎬", hint="" if event.removed else hint)]
 
 
 @lines.register
 def _(event: events.CueFired, view: FightView) -> list[Line]:
     cue = event.cue
-    return [Line(f"Cue {cue.number} fires:", _describe_condition(cue.when, view), "🎬")] if cue else []
+    return [Line(f"Cue {cue.number} triggers:", _describe_condition(cue.when, view), "🎬")] if cue else []
 
 
 @lines.register
 def _(event: events.CueToCome, view: FightView) -> list[Line]:
     if event.cue is None:
         return []
-    return [Line(f"Cue {event.cue.number} goes on as you publish:", _describe_actions(event.cue, view), "🎬")]
+    return [Line(f"Cue {event.cue.number} continues when you publish:", _describe_actions(event.cue, view), "🎬")]
 
 
 @lines.register
@@ -121,7 +121,7 @@ def _(event: events.CueLacks, view: FightView) -> list[Line]:
     if not event.names:
         return []
     detail = f"{describe_missing(event.names)} That part waits, or is left out."
-    return [Line(f"Cue {event.number}", detail, "⚠️", hint="/cue list shows it, and /cue remove drops it.")]
+    return [Line(f"Cue {event.number}", detail, "⚠️", hint="/cue list shows it, and /cue remove deletes it.")]
 
 
 @lines.register

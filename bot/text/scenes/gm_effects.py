@@ -27,14 +27,14 @@ silent(OnlyLabel, DefenceUnread)
 
 @aside.register
 def _(event: OnlyLabel, view: FightView) -> list[Line]:
-    detail = "and changes no number. For more, add it again with “does”, such as does:no action, 1 round."
+    detail = "and changes no numbers. To give it rules, add it again with “does”, such as does:no action, 1 round."
     return [Line(f"{event.name} is only a label,", detail, "ℹ️")] if event.name else []
 
 
 @aside.register
 def _(event: DefenceUnread, view: FightView) -> list[Line]:
-    detail = "since these rules have no defence roll. To lessen hits, write takes -1; to help a guard, +2 on rolls."
-    return [Line(f"{event.name} changes no attack or guard by “on defence”,", detail, "ℹ️")] if event.name else []
+    detail = "since these rules have no defence roll. To reduce damage, write takes -1; to help a guard, +2 on rolls."
+    return [Line(f"{event.name} gets nothing from “on defence”,", detail, "ℹ️")] if event.name else []
 
 
 def grouped_outcomes(event: GmEffectApplied, view: FightView, *, brief: bool = False) -> list[tuple[str, list[int]]]:

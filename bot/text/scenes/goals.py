@@ -24,7 +24,7 @@ def clock(goal: Goal, view: FightView) -> str:
         return ""
     left = goal.last_round - view.round + (view.turn is not None)
     if left <= 0:
-        return "fails as the next round is rolled"
+        return "fails when the next round is rolled"
     return "last round!" if goal.last_round == view.round else f"{counted(left, 'round')} left"
 
 
@@ -65,7 +65,7 @@ def _(event: GoalChanged, view: FightView) -> list[Line]:
 @lines.register
 def _(event: GoalAttempted, view: FightView) -> list[Line]:
     goal = event.goal
-    head = f"{name(view, event.by)} {'advances' if event.counts else 'gets nowhere with'} {goal.name}."
+    head = f"{name(view, event.by)} {'advances' if event.counts else 'makes no progress on'} {goal.name}."
     lacking = f" (no {goal.stat} to add)" if event.lacks_stat else ""
     return [Line(head, f"Rolled {roll_sum(event.own)}{lacking}, needed {goal.dc}: {bar(goal)}", "🎯")]
 

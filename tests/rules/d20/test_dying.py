@@ -73,6 +73,6 @@ def test_stabilizing_is_a_wisdom_check_of_10(roll, health):
 def test_a_rest_is_for_the_living_once_no_enemy_is_up(length, healths):
     arena = D20TestFight(ENEMIES_FIRST).edit("Ana", health=0, max_health=7).edit("Bo", health=8).edit("Cy", health=0)
     arena.attack("Cy", damage="10")
-    arena.refuses(Rest(length), "an enemy is up").edit("Orc, Imp", health=0).do(Rest(length))
+    arena.refuses(Rest(length), "an enemy is standing").edit("Orc, Imp", health=0).do(Rest(length))
     assert [arena[name].health for name in ("Ana", "Bo", "Cy", "Orc")] == [*healths, 0, 0]
     assert D20TestFight(first=None).edit("Ana", health=5).do(Rest(length))["Ana"].health == 10

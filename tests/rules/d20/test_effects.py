@@ -94,7 +94,7 @@ def test_no_action_bars_reactions_and_costs_the_turn():
     arena.refuses(React(ReactionKind.DODGE, 1), "until Hex ends").next().next()
     assert arena.turn == "Bo" and "Ana loses this turn to Hex" in arena.said()
     arena.refuses(Strike("Orc", "Ana"), "lost this round's turn").refuses(
-        React(ReactionKind.DODGE, 1), "cannot be answered"
+        React(ReactionKind.DODGE, 1), "cannot react to it"
     )
     assert arena.roll().turn == "Ana"
 

@@ -74,7 +74,7 @@ def test_a_jumped_turn_does_not_take_away_the_saving_dodge():
     arena = D20TestFight(ENEMIES_FIRST)
     arena.attack("Ana", damage="10")
     arena.dice = [3]
-    assert "Ana can still stop the blow and stand" in arena.next("Bo").said() and "Ana" in arena.pinged()
+    assert "Ana can still stop the hit and stay standing" in arena.next("Bo").said() and "Ana" in arena.pinged()
     arena.do(React(ReactionKind.DODGE, actor="Ana", roll="19"))
     assert (arena["Ana"].health, arena["Ana"].failures) == (10, 0)
 
@@ -83,7 +83,7 @@ def test_the_rounds_end_names_whoever_could_still_stand():
     arena = D20TestFight().next("Imp")
     arena.attack("Ana", damage="10")
     sight = arena.next().view()
-    assert lines_of(sight.unused_options(), sight)[0].head == "Ana can still stop the blow and stand."
+    assert lines_of(sight.unused_options(), sight)[0].head == "Ana can still stop the hit and stay standing."
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_only_the_gm_lifts_the_darkness_and_the_result_says_which():
     arena.dice = [15, 15]
     arena.do(Strike("Orc", using="bright"), by="Ana")
     assert arena[1].final == 11 and "only the GM can lift darkness" in arena.said()
-    assert arena.attack(using="bright", roll="15").final == 15 and "bright counts in place of darkness" in arena.said()
+    assert arena.attack(using="bright", roll="15").final == 15 and "bright counts instead of darkness" in arena.said()
 
 
 def test_whoever_is_hurt_is_pinged_and_their_next_card_says_by_what():
@@ -188,10 +188,10 @@ def test_a_heal_says_that_it_ends_the_patients_dodge():
 def test_a_timer_does_not_take_away_the_saving_dodge():
     arena = D20TestFight(ENEMIES_FIRST, skip=5)
     arena.attack("Ana", damage="10")
-    assert "Ana can still stop the blow and stand" in arena.said()
-    assert "Ana can still stop the blow and stand" in arena.next("Ana").do(TimeOut(), by=None).said()
+    assert "Ana can still stop the hit and stay standing" in arena.said()
+    assert "Ana can still stop the hit and stay standing" in arena.next("Ana").do(TimeOut(), by=None).said()
 
 
 def test_whoever_is_stunned_after_handing_over_is_told_when_passed_over():
     arena = D20TestFight().do(GiveTurn("Bo"), by="Ana").condition("Ana", "stunned", rounds=1).next()
-    assert "Ana is stunned, and is passed over" in arena.said() and "Ana" in arena.pinged()
+    assert "Ana is stunned, and loses their turn" in arena.said() and "Ana" in arena.pinged()

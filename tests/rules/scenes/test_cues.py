@@ -61,7 +61,7 @@ def test_a_cue_is_read_as_people_write_it_and_told_to_the_gm_alone(when, then, r
         ("Ritul done", "say x", "Pick Ritual"),
         ("Lich fals", "say x", "“Lich falls”"),
         ("soon", "say x", "“round 3”"),
-        ("Lich at 20", "say x", "would fire at once"),
+        ("Lich at 20", "say x", "would trigger at once"),
         ("Litch falls", "say x", "Lich"),
         ("round 1", "reveal Lich", "is not hidden"),
         ("round 1", "revael Skeleton", "“reveal Skeleton”"),
@@ -78,7 +78,7 @@ def test_a_cue_is_read_as_people_write_it_and_told_to_the_gm_alone(when, then, r
         ("round 1", "Lich gains 5 health", "regains 5"),
         ("round 1", "Lich gains Rage: +2 on atack", "Did you mean attack"),
         ("round 1", "say", "not finished"),
-        ("round 1", ";", "nothing that a cue can do"),
+        ("round 1", ";", "not something a cue can do"),
     ],
 )
 def test_a_wrong_cue_is_refused_with_the_nearest_right_one(when, then, words):
@@ -230,7 +230,7 @@ def test_a_draft_tells_the_gm_what_the_rounds_cues_will_do():
     table = crypt().do(AddCue("round 1", "Ana takes 1; Lich attacks everyone; say Last")).do(DraftRound())
     draft = table.view(gm=True).draft()
     said = "\n".join(line.text for line in lines_of(draft.events, draft.view))
-    assert "Ana takes 1." in said and "goes on as you publish: Lich attacks everyone; say “Last”" in said
+    assert "Ana takes 1." in said and "continues when you publish: Lich attacks everyone; say “Last”" in said
     assert table["Ana"].health == 4 and len(table.fight.cues) == 1
 
 

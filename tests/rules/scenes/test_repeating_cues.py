@@ -41,7 +41,7 @@ def rounds_fired(table, last):
 def test_a_cue_fires_once_in_each_of_its_rounds(table, when, added_in, rounds):
     rounds_fired(table, added_in)
     table.do(AddCue(when, "say Tick"))
-    assert f"first fires in round {rounds[0]}" in table.said(gm=True) and "Tick" not in table.said()
+    assert f"first triggers in round {rounds[0]}" in table.said(gm=True) and "Tick" not in table.said()
     assert rounds_fired(table, 6) == rounds
 
 
