@@ -44,9 +44,9 @@ async def test_saving_again_changes_only_what_is_given(guild):
     [
         ({"portrait": "http://example.org/a.png"}, "starts with https://"),
         ({"portrait": "https://example.org/a b.png"}, "has a space"),
-        ({"portrait": "https://foo"}, "cut short"),
+        ({"portrait": "https://foo"}, "incomplete"),
         ({"portrait": LINK + "a" * 500}, "up to 500"),
-        ({"portrait": "https://cdn.discordapp.com/ephemeral-attachments/1/2/a.png"}, "soon deletes"),
+        ({"portrait": "https://cdn.discordapp.com/ephemeral-attachments/1/2/a.png"}, "is temporary"),
         ({"portrait": "https://discord.com/channels/1/2/3"}, "leads to a message"),
         ({"damage": "lots"}, "lots"),
         ({"stats": "very strong"}, "is not a stat"),

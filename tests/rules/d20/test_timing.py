@@ -151,7 +151,7 @@ def test_modifiers_that_would_mislead_are_refused(using, words):
 
 
 def test_a_player_hands_the_turn_to_an_ally_and_nobody_gains_or_loses_one():
-    arena, seen = D20TestFight().refuses(GiveTurn("Cy"), "whoever is up", by="Bo"), []
+    arena, seen = D20TestFight().refuses(GiveTurn("Cy"), "whoever has the turn", by="Bo"), []
     arena.refuses(GiveTurn("Orc"), "to an ally", by="Ana").do(GiveTurn("Cy"), by="Ana")
     arena.attack(by="Cy")
     arena.do(GiveTurn("Bo"), by="Cy").refuses(GiveTurn("Cy"), "no turn still to come", by="Bo")
