@@ -130,7 +130,7 @@ async def test_the_gm_accepts_just_the_sheet_that_was_shown(guild):
     await save(guild, name="Maren", type="silver", bonus=2, role="Warden")
     await begin(guild)
     [post] = (await guild.press("ana", "Join")).posts
-    assert "waits for the GM: bonus 2 · role Warden" in post.text and post.pings == {"gm"}
+    assert "needs the GM's approval: bonus 2 · role Warden" in post.text and post.pings == {"gm"}
     maren = await guild.combatant("Maren")
     assert (maren["sheet"], maren["type"], maren["max_health"]) == ({}, "silver", 10)
     await save(guild, bonus=9)
@@ -224,7 +224,7 @@ async def test_under_d20_a_late_sheet_waits_and_a_preroll_sheet_stays_out(guild)
     seen = await guild.press("cy", "Join")
     assert "bonus" not in seen.public and "written for the pre-roll rules" in seen.private
     await guild.run("gm", "preroll")
-    assert "waits for the GM: stats str=3" in (await guild.run("ana", "join")).public
+    assert "needs the GM's approval: stats str=3" in (await guild.run("ana", "join")).public
     assert "Accepted the sheet of Maren" in (await guild.press("gm", "Accept sheet")).public
 
 
@@ -301,7 +301,7 @@ async def test_erasing_a_member_takes_their_characters_and_what_a_refused_form_h
 async def test_a_change_with_no_name_asks_which_of_several(guild):
     for name in ("Yan", "Zed"):
         await guild.run("ana", "character save", name=name)
-    assert "Yan" in (said := await guild.refused(guild.run("ana", "character save", bonus=3))) and "Say which" in said
+    assert "Yan" in (said := await guild.refused(guild.run("ana", "character save", bonus=3))) and "Pick one" in said
     assert "Saved characters: 2" in (await guild.run("ana", "privacy")).private
 
 
@@ -380,7 +380,7 @@ async def test_a_claim_offers_the_sheet_and_portrait_of_a_saved_character_with_a
     await guild.start(enemies=[{"name": "Maren Ashdown", "side": "players"}])
     offer = (await guild.run("ana", "join", name="Maren Ashdown")).panel
     assert offer.buttons == [f"Use {saved}'s sheet and portrait"]
-    assert "waits for the GM: bonus 2" in (await guild.press("ana", "Use", offer)).public
+    assert "needs the GM's approval: bonus 2" in (await guild.press("ana", "Use", offer)).public
     await guild.press("gm", "Accept sheet")
     assert await sheet(guild, "Maren Ashdown") == {"bonus": "2"}
     assert await portrait_of_emote(guild) == "https://example.org/m.png"

@@ -145,7 +145,7 @@ async def test_a_sheet_that_waits_goes_on_waiting(guild):
     await guild.run("gm", "encounter start")
     await guild.run("ana", "join")
     await guild.run("gm", "encounter end")
-    assert "waits for the GM" in (await guild.run("gm", "encounter next")).public and await sheets(guild) == [{}]
+    assert "needs the GM's approval" in (await guild.run("gm", "encounter next")).public and await sheets(guild) == [{}]
     await guild.press("gm", "Accept sheet")
     assert await sheets(guild) == [{"bonus": "2"}]
 

@@ -44,7 +44,7 @@ def test_the_roll_waits_for_the_turn_and_makes_the_hit_final():
     arena = D20TestFight(ENEMIES_FIRST)
     arena.attack("Ana", damage="10")
     arena.refuses(DyingRoll("Ana"), "not Ana's turn").next("Ana").do(DyingRoll()).refuses(
-        React(ReactionKind.DODGE, 1), "final"
+        React(ReactionKind.DODGE, 1), "no longer be stopped"
     )
 
 

@@ -28,7 +28,7 @@ def labels(arena, name, panel, key):
 def test_a_hit_taken_while_stunned_stays_unanswerable():
     arena = D20TestFight(ENEMIES_FIRST).condition("Ana", "stunned", rounds=1)
     arena.attack("Ana", roll="15, 15")
-    arena.next("Bo").refuses(React(ReactionKind.PARRY), "was stunned or held when attack 1 landed", by="Ana")
+    arena.next("Bo").refuses(React(ReactionKind.PARRY), "was stunned or held when attack 1 hit", by="Ana")
     assert not labels(arena, "Ana", Panel.REACT, "answer")
 
 

@@ -111,7 +111,7 @@ def test_nobody_revives_themself_but_their_other_steps_stand_and_the_gm_is_told(
     table.do(Amend(1, damage=4))
     assert (vitals(table["Ana"]), table["Ana"].points, table["Wolf"].health) == ((0, "down"), 1, 3)
     assert "Ana's attack now comes while Ana is down" in table.said(gm=True)
-    assert "later steps" not in table.said() and "Ana is down." in table.said()
+    assert "later results" not in table.said() and "Ana is down." in table.said()
 
 
 def test_a_set_damage_is_cleared_by_asking_or_by_a_miss_and_never_set_on_one():

@@ -69,7 +69,7 @@ def test_a_cue_is_read_as_people_write_it_and_told_to_the_gm_alone(when, then, r
         ("round 1", "Lich gains Barier", "Did you mean Barrier"),
         ("round 1", "Lich gains Odd: explodes", "explodes"),
         ("round 1", "Lich takes lots", "is not a dice roll"),
-        ("round 1", "Lich takes 1 a round", "what lasts"),
+        ("round 1", "Lich takes 1 a round", "lasting damage"),
         ("round 1", "Ana attacks Lich", "only an enemy attacks"),
         ("round 1", "say Run; the roof is coming down", "double quotes"),
         ("round 1", "Lich gains Rage, reveal Skeleton", "semicolons"),
