@@ -81,7 +81,7 @@ async def night_in_a_game() -> None:
         targets = cycle(("Matron", "Ghoul 1", "Matron", "Ghoul 2"))
         await box.fill("\n".join(f"{line.strip()} {next(targets)}" for line in lines))
         await viewer.submit()
-        await _save(viewer, "game", viewer.newest("Roll the next"), viewer.messages.last)
+        await _save(viewer, "game", viewer.newest("Press Next round"), viewer.messages.last)
 
 
 def _seeded(seed: int) -> Roller:
