@@ -13,6 +13,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import FloatRect, Locator
 
+from bot.demo.demo_fights import PLAYERS
 from bot.demo.server import open_demo
 from bot.rules.core.interfaces import Roller
 from bot.rules.core.settings import Mode
@@ -34,8 +35,14 @@ _ADD_STYLE = "css => { const s = new CSSStyleSheet(); s.replaceSync(css); docume
 async def first_round() -> None:
     """A new fight under Terath's rules alone, since the demo's own has a goal and cues."""
     async with _demo("preroll", _scripted(_FIRST_ROUND_DICE)) as viewer:
-        for label in ("More", "End fight", "Yes, end the fight", "Next fight", "Rested", "Add enemies"):
-            await viewer.press(label)
+        for command in ("encounter end", "encounter start"):
+            await viewer.type_command(command)
+            await viewer.send()
+        for player in PLAYERS:
+            await viewer.become(player)
+            await viewer.press("Join")
+        await viewer.become("GM")
+        await viewer.press("Add enemies")
         await viewer.form.get_by_role("textbox").fill("2x Ghoul, 1 hp\nOgre, 3 hp")
         await viewer.submit()
         await viewer.press("Roll round 1")

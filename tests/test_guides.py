@@ -142,9 +142,9 @@ async def test_every_command_and_option_exists(guild, page):
 
 @each_page
 def test_every_bold_label_is_in_the_bot(page):
-    """Bold is kept for buttons and choices. Those in steps are pressed, so this covers the rest."""
+    """Bold is kept for buttons and choices. This covers those that no step presses or picks."""
     source = "\n".join(file.read_text(encoding="utf-8") for file in (ROOT / "bot").rglob("*.py"))
-    labels = BOLD.findall(STEP.sub("", page.read_text(encoding="utf-8")))
+    labels = BOLD.findall(STEP.sub(lambda step: INSTRUCTION.sub("", step[0]), page.read_text(encoding="utf-8")))
     assert [label for label in labels if f'"{" ".join(label.split())}"' not in source] == []
 
 
