@@ -133,7 +133,8 @@ async def test_it_is_for_those_who_took_part(guild):
         ("*a\n\nb*", "<p><em>a</em></p><p><em>b</em></p>"),
         (r"\*a\* \o/ &amp;", r"<p>*a* \o/ &amp;amp;</p>"),
         ("<script>x</script> <@1>", "<p>&lt;script&gt;x&lt;/script&gt; &lt;@1&gt;</p>"),
-        ("![a](https://x.org) `b` ~~c~~ www.x.org", "<p>![a](https://x.org) `b` ~~c~~ www.x.org</p>"),
+        ("![a](https://x.org) `b` ~c~ www.x.org", "<p>![a](https://x.org) `b` ~c~ www.x.org</p>"),
+        ("~~a *b*~~ \\~~c~~", "<p><s>a <em>b</em></s> ~~c~~</p>"),
         ("# a\n- b\n1. c\n> d\n===\n\n    e", "<p># a<br>- b<br>1. c<br>&gt; d<br>===</p><p>e</p>"),
     ],
 )
