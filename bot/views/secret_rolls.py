@@ -13,17 +13,15 @@ _MOST_MESSAGES = 10
 
 
 def without_fight(result: Line) -> list[Post]:
-    return posts_of([result, Line(detail="Only you can see this. With no fight here, no GM is told.", icon="🤫")])
+    return posts_of([result, Line(detail="Rolled in secret. With no fight here, no GM is told.", icon="🤫")])
 
 
 def for_roller(step: Step) -> list[Post]:
     view = step.seen_by(step.reader(step.actor)).view
-    if view.gm:
-        readers = "Only you and the other GMs" if len(view.gms) > 1 else "Only you"
-    else:
-        readers = "Only you and the GMs" if len(view.gms) > 1 else "Only you and the GM"
+    gms = "GMs are" if len(view.gms) > 1 else "GM is"
+    told = "The players are not told." if view.gm else f"Only the {gms} told."
     result = lines_of(view.see_all(step.secret_results), view)
-    return posts_of([Line(detail=f"{readers} can see this.", icon="🤫"), *result], most=_MOST_MESSAGES)
+    return posts_of([Line(detail=f"Rolled in secret. {told}", icon="🤫"), *result], most=_MOST_MESSAGES)
 
 
 def for_gms(step: Step) -> list[Post]:

@@ -14,7 +14,8 @@ async def test_every_server_default_is_shown_and_copied_into_a_new_fight(guild):
     await guild.run("admin", "settings", **HOUSE)
     await guild.restart()
     shown = (await guild.run("admin", "settings")).panel.text
-    assert all(f"{name}: {value} · " in shown for name, value in HOUSE.items()) and "gm_role: anyone" in shown
+    worded = HOUSE | {name: f"{HOUSE[name]} minutes" for name in ("remind", "skip")}
+    assert all(f"{name}: {value} · " in shown for name, value in worded.items()) and "gm_role: anyone" in shown
     await guild.start()
     await guild.run("admin", "settings", hit=5)
     assert (await guild.export())["settings"] == HOUSE
