@@ -18,7 +18,11 @@ def labelled(panel: Message, *starts: str) -> list[Choice]:
 
 def guard_choices(panel: Message) -> list[Choice]:
     """Return the panel's guards or, if it has none, the attacks that lead to a menu of guards."""
-    return _guards(panel) or [each for each in _choices(panel) if _GUARD_MENU.search(each[0].get("placeholder", ""))]
+    return _guards(panel) or [
+        (menu, option)
+        for menu, option in _choices(panel)
+        if _GUARD_MENU.search(menu.get("placeholder", "")) and "cannot be blocked" not in option["label"]
+    ]
 
 
 async def open_guards(table: Members, user: int, panel: Message, choice: Choice) -> tuple[Message, list[Choice]]:

@@ -50,7 +50,7 @@ async def test_a_hit_pings_its_target_who_parries_and_counters_by_taps(table):
     await table.run("gm", "preroll", rolls=ENEMIES_FIRST)
     table.dice(12, 1, 1, 1, 13, 15, 6)
     hit = await table.pick("gm", "Attack", "Ana")
-    assert hit.pinged == {"ana"} and hit.card.buttons == ["Done", "Write", "React"]
+    assert hit.pinged == {"ana"} and hit.card.buttons == ["Write", "Done", "React"]
     await table.press("ana", "React")
     assert "Ana has earned a counter" in (await table.pick("ana", "Dodge or parry", "Parry Orc")).public
     await table.press("ana", "React")

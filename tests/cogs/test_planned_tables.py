@@ -43,7 +43,7 @@ async def test_a_pick_of_several_keeps_the_outcome_that_it_was_shown_with(guild)
     menu = (await guild.pick("bo", "What each", "Volley Rat 1")).panel
     await guild.pick("bo", "Pick up to", "Rat 1", "Rat 3")
     await guild.run("gm", "combatant edit", name="Rat 3", health=1)
-    assert "Your plan will wait" in (await guild.press("bo", "No emote")).private
+    assert "Your plan will not play" in (await guild.press("bo", "No emote")).private
     assert "Planned. Volley on Rat 1 and Rat 3" in (await guild.press("bo", "Send as it is")).private
     await guild.run("gm", "combatant edit", name="Rat 2", hidden=True)
     stale = await guild.pick("bo", "Pick up to", "Rat 1", "Rat 2", on=menu)
@@ -122,7 +122,7 @@ async def test_the_roll_of_someone_who_has_acted_is_not_called_unused(guild):
     await guild.start("Ana", "Bo", enemies=[{"name": "Wolf", "attacks": 0, "health": 9}])
     await guild.run("gm", "preroll", rolls="Ana=15, Bo=6")
     await guild.run("ana", "attack", target="Wolf")
-    assert "a miss. Press Write" in (await guild.run("gm", "next")).public
+    assert "a miss. To end your turn" in (await guild.run("gm", "next")).public
     said = (await guild.run("ana", "plan", action="none")).private
     assert "unused" not in said and "would hit" not in said
 

@@ -24,7 +24,7 @@ async def test_a_turn_is_planned_in_two_taps_and_one_form_and_plays_as_one_messa
     )
     await guild.press("bo", "Write", panel)
     sent = await guild.submit("bo", "Bo *swings*.\n\nIt connects.", "Attack Wolf")
-    assert "Planned. Attack Wolf: it hits for 1, and the target stands." in sent.private and not sent.public
+    assert "Planned. Attack Wolf: it hits for 1, and the target stays up." in sent.private and not sent.public
     assert "Bo ♥♥♥♥ · 📝 ready" in guild.board.text
 
     done = await guild.press("ana", "Done")
@@ -93,9 +93,12 @@ async def test_a_changed_outcome_waits_says_why_in_private_and_can_be_accepted(g
     await guild.run("bo", "plan", action="attack", target="Wolf", emote="The wolf snarls on.")
     await guild.pick("ana", "Attack", "Wolf")
     early = (await guild.press("bo", "Plan")).panel
-    assert "Now it hits for 1, and the target falls. You wrote for: it hits for 1, and the target stands." in early.text
+    assert (
+        "Now it hits for 1, and the target falls. When you planned it: it hits for 1, and the target stays up."
+        in early.text
+    )
     card = (await guild.press("ana", "Done")).card
-    assert "bo" in card.pings and "Your plan is waiting." in card.text and "snarls" not in str(card)
+    assert "bo" in card.pings and "Your plan did not play." in card.text and "snarls" not in str(card)
     assert not (await guild.wait(60)).posts
     form = fields((await guild.press("bo", "Write")).form)
     assert form["text"]["value"] == "The wolf snarls on." and "the target falls" in form["action"]["note"]
@@ -109,7 +112,7 @@ async def test_an_outcome_that_changes_while_the_form_is_open_does_not_play(guil
     await guild.pick("ana", "Attack", "Wolf")
     await guild.press("ana", "Done")
     seen = await guild.submit("bo", "The wolf snarls on.", "Attack Wolf")
-    assert not seen.public and "will wait for you" in seen.private
+    assert not seen.public and "will not play as it is" in seen.private
     assert "snarls" in (await guild.press("bo", "Send as it is")).public
 
 
@@ -122,7 +125,7 @@ async def test_an_unannounced_hit_stops_a_plan(guild, during_the_beat):
     await guild.run("gm", "attack", as_="Wolf", target="Bo", roll="15")
     assert "ready" not in guild.board.text and "plays" not in guild.board.text
     seen = await (guild.wait(10) if during_the_beat else guild.press("ana", "Done"))
-    assert "bo" in seen.pinged and "Your plan is waiting" in seen.public
+    assert "bo" in seen.pinged and "Your plan did not play" in seen.public
     assert "hit that the roll did not announce" in fields((await guild.press("bo", "Write")).form)["action"]["note"]
 
 
@@ -230,7 +233,7 @@ async def test_a_miss_that_was_written_at_an_enemy_waits_once_none_stands(guild)
     await rolled(guild, WOLF | {"health": 1}, rolls="Ana=15, Bo=4, Cy=4")
     await guild.run("bo", "plan", emote="Bo swings at the snarling wolf.")
     await guild.pick("ana", "Attack", "Wolf")
-    assert "Your plan is waiting" in (await guild.press("ana", "Done")).public
+    assert "Your plan did not play" in (await guild.press("ana", "Done")).public
     assert "Now no enemy stands" in (await guild.press("bo", "Plan")).private
 
 
@@ -248,8 +251,8 @@ async def test_a_plan_that_is_changed_during_a_hold_says_that_it_waits_for_the_g
     await guild.press("ana", "Done")
     await guild.press("gm", "Hold", guild.board)
     await guild.run("bo", "plan")
-    assert "after Resume" in fields((await guild.press("bo", "Write")).form)["action"]["note"]
-    assert "after Resume" in (await guild.submit("bo", "Second.")).private
+    assert "paused the fight" in fields((await guild.press("bo", "Write")).form)["action"]["note"]
+    assert "paused the fight" in (await guild.submit("bo", "Second.")).private
 
 
 async def test_undoing_an_emote_in_a_shared_turn_calls_its_writer_back(guild):
@@ -321,4 +324,4 @@ async def test_plan_offers_only_what_is_left_once_the_turn_is_over(guild):
     await guild.run("cy", "attack", target="Wolf")
     await guild.more("gm", "Skip")
     skipped = (await guild.run("cy", "plan")).panel
-    assert "Press Write for your emote" in skipped.text and "Write" in skipped.buttons
+    assert "Press Write plan for your emote" in skipped.text and "Write" in skipped.buttons

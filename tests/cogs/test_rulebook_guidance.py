@@ -68,7 +68,7 @@ async def test_a_further_target_whose_outcome_has_changed_stops_the_emote(guild)
     options = fields((await guild.press("ana", "Write")).form)["also"]["options"]
     await guild.run("gm", "combatant edit", name="Rat 2", health=1)
     sent = await guild.submit("ana", "Arrows fall.", "Volley on Rat 1", also=[options[1]["value"]])
-    assert "will wait" in sent.private and "Arrows fall." not in sent.public
+    assert "will not play" in sent.private and "Arrows fall." not in sent.public
 
 
 async def test_menus_of_targets_say_what_for_and_what_next(guild):

@@ -263,7 +263,7 @@ async def test_a_players_own_weakness_does_not_name_the_enemys_damage_type(guild
     await guild.start(enemies=[{"name": "Ogre", "type": "lazurite"}], enemy_health="words")
     await guild.run("gm", "combatant add", name="Ana", player="ana", weak="lazurite, hematite")
     rolled, card = await guild.run("gm", "preroll", rolls="Ogre=15"), await guild.press("gm", "Done")
-    assert "hits you for 2 ·" in card.public and "lazurite" not in rolled.public + card.public
+    assert "hits you for 2 (attack" in card.public and "lazurite" not in rolled.public + card.public
     assert "2 (1 + 1 weak to lazurite)" in rolled.private
 
 

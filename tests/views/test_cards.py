@@ -41,7 +41,7 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
     ]
     assert card.pings == {"ana", "bo"}
     assert card.menus == {"Attack…": ["Wolf · ♥♥♥♥: Your 14 hits for 1 · then ♥♥♥♡"]}
-    assert card.buttons == ["Done", "Write", "Act", "React", "Status", "More"]
+    assert card.buttons == ["Write", "Done", "Act", "Block", "More"]
 
 
 async def test_a_defended_attack_is_on_both_cards(guild):
@@ -54,7 +54,7 @@ async def test_a_defended_attack_is_on_both_cards(guild):
 async def test_whoever_is_dropped_or_saved_is_pinged(guild):
     await skirmish(guild)
     dropped = await guild.run("gm", "attack", as_="Wolf", target="Cy", roll="15", damage="4")
-    assert "Cy is down" in dropped.public and dropped.pinged == {"cy"} and dropped.card.buttons[-1] == "React"
+    assert "Cy is down" in dropped.public and dropped.pinged == {"cy"} and dropped.card.buttons[-1] == "Block"
     await guild.press("bo", "React")
     await guild.pick("bo", "Defend or ward", "Wolf → Cy")
     saved = await guild.pick("bo", "Defend or ward", "Ward Cy")

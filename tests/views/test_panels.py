@@ -16,7 +16,7 @@ async def test_act_shows_each_outcome_and_the_result_agrees(guild):
         ],
     }
     seen = await guild.pick("bo", "Defend or ward", "Defend Ana")
-    assert "− 2 Bo = 14: hits for 1" in seen.public and seen.card.buttons == ["Done", "Write", "React"]
+    assert "− 2 Bo = 14: hits for 1" in seen.public and seen.card.buttons == ["Write", "Done", "React"]
     assert (await health(guild, "Ana"), await health(guild, "Bo")) == (4, 3)
 
 

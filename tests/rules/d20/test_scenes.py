@@ -109,6 +109,6 @@ def test_a_penalty_is_not_shed_by_acting_after_the_turn(parts, left):
 
 def test_nor_is_a_bar():
     arena = D20TestFight(None).do(AddEffect("Ana", "Weary", "no Attack, 1 round")).roll()
-    assert "Attack with" not in arena.card() and "Attack with" in arena.next().card()
+    assert "Pick a target" not in arena.card() and "Pick a target" in arena.next().card()
     arena.refuses(Strike("Orc", "Ana"), "Weary")
     assert arena.roll().attack(by="Ana").attacker == arena["Ana"].id
