@@ -94,7 +94,7 @@ async def test_a_taunt_and_a_cover_are_never_saved(guild, wounds):
 async def test_a_bonus_is_not_taken_for_a_maximum_that_needs_approval(guild, rules):
     await grown(guild, rules, "Ana")
     await guild.run("gm", "encounter end")
-    assert "waits" not in (await guild.run("gm", "encounter next", wounds=True)).public
+    assert "approval" not in (await guild.run("gm", "encounter next", wounds=True)).public
 
 
 async def test_a_cue_that_names_a_stacked_effect_gives_one_stack(guild):
