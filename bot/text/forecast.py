@@ -134,7 +134,9 @@ def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:
             yield Line(detail="The others in the same proportion.")
         if forecast.set_off:
             cues = listed(f"cue {number}" for number in forecast.set_off)
-            yield Line(detail=f"That health would fire {cues} at once. A cue “at half” follows any health.", icon="⚠️")
+            yield Line(
+                detail=f"That health would trigger {cues} at once. A cue “at half” follows any health.", icon="⚠️"
+            )
     rounds = fmean(trial.round for trial in advice.trials)
     time = duration(median_low(forecast.timing.seconds(trial) for trial in advice.trials))
     yield Line(detail=f"Then: {rounds:.1f} rounds on average, {time}, and the players win {_chance(advice.trials)}.")

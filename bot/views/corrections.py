@@ -19,7 +19,7 @@ _MENU_BYTES = 6_000
 _MOST_NAMED = 3
 _NOT_IN_THESE_RULES = Line(
     "These rules cannot correct an earlier action.",
-    hint="Undo, under More, takes back the last step. /combatant edit sets anyone's health.",
+    hint="Undo, under More, takes back the last change. /combatant edit sets anyone's health.",
 )
 _NOTHING_YET = Line("There is nothing to correct yet.", "This round's attacks and actions will be listed here.")
 

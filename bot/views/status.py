@@ -71,7 +71,7 @@ def _pages(view: FightView, with_sheets: Container[int] = (), secret_rolls: Sequ
             if member.id in with_sheets and (fields := sheet(view, member.id)):
                 lines.append(Line(detail=dotted(*fields), icon="📜"))
             if member.id in proposed:
-                lines.append(Line(detail="A sheet waits for the GM, under Status.", icon="📜"))
+                lines.append(Line(detail="A sheet needs the GM's approval, under Status.", icon="📜"))
     if rest := lines_of((fact for fact in scene if not isinstance(fact, GoalShown)), view):
         lines += [Line(), *rest]
     lines += secret_rolls

@@ -155,7 +155,7 @@ async def test_waiting_sheets_ping_once_and_come_up_again_with_round_1_and_in_st
     for who in players:
         await save(guild, who, bonus=1)
         pings += (await guild.press(who, "Join")).pinged
-    assert pings == ["gm"] and "A sheet waits" in guild.board.text
+    assert pings == ["gm"] and "A sheet needs" in guild.board.text
     assert "p9's sheet needs" in (await guild.run("gm", "preroll")).public
     await guild.press("gm", "Accept 10 sheets")
     assert "Sheets to accept: 2" not in (await guild.run("p11", "status")).panel.buttons

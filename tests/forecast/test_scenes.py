@@ -75,8 +75,8 @@ def test_half_follows_the_scaled_health_and_a_number_is_warned_of(rules):
     table = sparring(rules, 40).do(AddCue("Dummy at half", "Dummy takes 999"))
     small, large = (trials(scaled(table.fight, health)) for health in (10, 30))
     assert 20 < sum(trial.round for trial in small) < sum(trial.round for trial in large)
-    assert "would fire" not in worded(table, 10)
-    assert "would fire cue 2 at once" in worded(table.do(AddCue("Dummy at 15", "say Ouch")), 10)
+    assert "would trigger" not in worded(table, 10)
+    assert "would trigger cue 2 at once" in worded(table.do(AddCue("Dummy at 15", "say Ouch")), 10)
 
 
 def test_a_fight_with_no_scene_is_told_nothing_of_scenes():

@@ -251,8 +251,8 @@ def _(fact: card_facts.OwnHealth, view: FightView) -> list[Line]:
 def _(fact: card_facts.IncomingAttack, view: FightView) -> list[Line]:
     attack, attacker = fact.attack, name(view, fact.attack.attacker)
     if attack.doomed:
-        why = "cannot attack" if view[attack.attacker].up else "is out"
-        news = f"{attacker} {why}, so attack {attack.number} on {you(view, fact.who)} will not land."
+        why = "cannot attack" if view[attack.attacker].up else "is down"
+        news = f"{attacker} {why}, so attack {attack.number} on {you(view, fact.who)} will not happen."
         return [Line(detail=news, icon="🚫", attack=attack.number)]
     news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, view)}{for_damage(attack, view)}"
     rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, view)}"

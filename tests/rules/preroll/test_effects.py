@@ -173,7 +173,7 @@ def test_what_is_foretold_of_an_attack_knows_that_a_shield_will_have_worn_off():
 
 def test_an_attacker_that_a_poison_will_kill_is_not_said_to_hit():
     table = with_effect("take 99 a round", attacks=1, enemies="last").roll("Ogre=15>Bo").do(Use("Hex", "Ogre"), "Ana")
-    assert "will not land" in table.next().card()
+    assert "will not happen" in table.next().card()
     assert table.next()["Bo"].health == 10 and table.totals("Ana").dealt == 20
 
 
