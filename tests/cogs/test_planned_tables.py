@@ -62,7 +62,7 @@ async def test_more_targets_than_a_button_holds_outlast_a_change_and_a_rewrite(g
     assert "Arrows fall." in await played(guild)
     assert [await health(guild, f"Rat {n}") for n in (1, 24, 25)] == [1, 1, 0]
     await guild.run("gm", "undo")
-    assert "changed since" in await guild.refused(guild.press("bo", "Send as it is", waiting))
+    assert "changed that plan since" in await guild.refused(guild.press("bo", "Send as it is", waiting))
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ async def test_a_plan_from_the_form_plays_by_itself(demo):
         await viewer.become("Cora")
         await viewer.press("Plan")
         await shows(viewer, "Plan Cora's turn")
-        await viewer.press("Write")
+        await viewer.press("Write plan")
         await viewer.fill_form(EMOTE, "Ghoul 2")
         await viewer.submit()
         assert "Planned." in await viewer.newest("Plan Cora's turn").inner_text()
@@ -108,7 +108,7 @@ async def test_a_form_stays_filled_while_other_turns_play(demo):
     async with demo("preroll") as (preview, viewer):
         await viewer.become("Cora")
         await viewer.press("Plan")
-        await viewer.press("Write")
+        await viewer.press("Write plan")
         await viewer.fill_form(EMOTE, "Ghoul 2")
         await preview.viewers[0].slash(preview.channel, "next")
         await viewer.wait_for("You're up")

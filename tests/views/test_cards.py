@@ -33,7 +33,7 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
     card = await anas_turn(guild)
     assert card.text.splitlines() == [
         "@ana You're up, Ana.",
-        "🎲 You rolled 14 (set by the GM): a hit. Pick a target below.",
+        "🎲 You rolled 14 (set by the GM): a hit. Pick a target.",
         "♥♥♥♡ · 🛡️ 1 Defense Point",
         "🩸 Wolf hits you for 1 (attack 1, rolled 17 (set by the GM)).",
         "🛡️ Block makes Wolf's hit miss, for your only Defense Point.",

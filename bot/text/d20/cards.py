@@ -14,7 +14,7 @@ from bot.text.registry import ChatEntry, badge, chat, lines
 from bot.text.settings import how_to_end
 
 _TURN_TIPS = {
-    D20Tip.YOUR_TURN: "Pick a target below, or press Act for your other actions.",
+    D20Tip.YOUR_TURN: "Pick a target, or press Act for your other actions.",
     D20Tip.NO_ATTACK: "You have no attack to make. Act shows what you can do. Then {end}.",
     D20Tip.TURN_OPEN: "Your turn is still open: {end}.",
 }

@@ -24,7 +24,7 @@ from bot.text.settings import how_to_end
 _ADVICE = {
     TurnAdvice.NONE: "",
     TurnAdvice.GUARD: "You can still guard someone, with Act. Then {end}.",
-    TurnAdvice.PICK: "Pick a target below.",
+    TurnAdvice.PICK: "Pick a target.",
     TurnAdvice.OTHERS: "Act has your other actions. Then {end}.",
     TurnAdvice.NOTHING: "To end your turn, {end}.",
     TurnAdvice.END: "Your turn is still open: {end}.",

@@ -23,8 +23,8 @@ _TITLES = {
     "extra": "Extra attack on…",
     "guard": "Defend or ward with your {cost}…",
     "heal": "Heal with your {cost}…",
-    "ready-defend": "Ready your point to defend an ally…",
-    "ready-ward": "Ready your point to ward someone…",
+    "ready-defend": "Ready your point to defend…",
+    "ready-ward": "Ready your point to ward…",
     "wards": f"Passive ward: up to {MOST_WARDED}…",
     "covers": "Passive defence…",
 }
