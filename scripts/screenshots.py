@@ -7,7 +7,7 @@ import sys
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
-from itertools import chain, repeat
+from itertools import cycle
 from pathlib import Path
 
 from PIL import Image
@@ -85,7 +85,7 @@ async def night_in_a_game() -> None:
         await viewer.press("Enter round")
         box = viewer.form.get_by_role("textbox")
         lines = (await box.input_value()).splitlines()
-        targets = chain(("Matron", "Ghoul 1", "Matron", "Ghoul 2", "Matron", "Ghoul 1"), repeat("Matron"))
+        targets = cycle(("Matron", "Ghoul 1", "Ghoul 2", "Ghoul 2", "Matron", "Matron", "Ghoul 1", "Matron"))
         await box.fill("\n".join(f"{line.strip()} {next(targets)}" for line in lines))
         await viewer.submit()
         await _save(viewer, "game", viewer.newest("Press Next round"), viewer.messages.last)
