@@ -126,7 +126,7 @@ async def test_an_unannounced_hit_stops_a_plan(guild, during_the_beat):
     assert "ready" not in guild.board.text and "plays" not in guild.board.text
     seen = await (guild.wait(10) if during_the_beat else guild.press("ana", "Done"))
     assert "bo" in seen.pinged and "Your plan did not play" in seen.public
-    assert "hit that the roll did not announce" in fields((await guild.press("bo", "Write")).form)["action"]["note"]
+    assert "not in the roll list" in fields((await guild.press("bo", "Write")).form)["action"]["note"]
 
 
 @pytest.mark.parametrize(("left", "plays"), [(9, True), (1, False)])
@@ -234,7 +234,7 @@ async def test_a_miss_that_was_written_at_an_enemy_waits_once_none_stands(guild)
     await guild.run("bo", "plan", emote="Bo swings at the snarling wolf.")
     await guild.pick("ana", "Attack", "Wolf")
     assert "Your plan did not play" in (await guild.press("ana", "Done")).public
-    assert "Now no enemy stands" in (await guild.press("bo", "Plan")).private
+    assert "Now no enemy is left" in (await guild.press("bo", "Plan")).private
 
 
 async def test_a_plan_that_an_emote_has_replaced_does_not_come_back_with_an_undo(guild):
@@ -324,4 +324,4 @@ async def test_plan_offers_only_what_is_left_once_the_turn_is_over(guild):
     await guild.run("cy", "attack", target="Wolf")
     await guild.more("gm", "Skip")
     skipped = (await guild.run("cy", "plan")).panel
-    assert "Press Write plan for your emote" in skipped.text and "Write" in skipped.buttons
+    assert "Press Write plan for your emote" in skipped.text and "Write plan" in skipped.buttons
