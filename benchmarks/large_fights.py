@@ -91,7 +91,7 @@ async def erase(table: Members, member: int) -> float:
     began = time.perf_counter()
     pressed = await table.press(member, question, "Erase for good")
     await table.channel.until(
-        lambda: any("is erased" in message.text for message in (question, *pressed.visible_replies))
+        lambda: any("server is erased" in message.text for message in (question, *pressed.visible_replies))
     )
     return time.perf_counter() - began
 
