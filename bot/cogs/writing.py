@@ -254,7 +254,7 @@ async def _reword(request: Request, row: EmoteRow, text: str, parts: list[Post])
     if messages and not shown:
         raise Refusal("emote_not_changed")
     await request.dispatcher.emotes.reword(caller, row.number, text)
-    done = "Mended" if text else "Taken down"
+    done = "Edited" if text else "Deleted"
     lost = "I have lost track of its message, so a moderator has to delete that by hand."
     rest = "The message itself stays in the channel." if row.source else lost
     await request.reply.show(Post(f"✅ {done}, in the story too." if messages else f"✅ {done} in the story. {rest}"))

@@ -23,7 +23,7 @@ TEXT, REST, SPEAKER = "text", "rest", "speaker"
 MY_TEXTS = Button("My texts", ids.MyTexts())
 KEPT = "This text is kept from earlier: check that it still fits."
 UNDONE = Post(embed="*This emote was undone.*")
-TAKEN_DOWN = Post(embed="*This emote was taken down.*")
+TAKEN_DOWN = Post(embed="*This emote was deleted.*")
 
 _EMPHASIS = re.compile(r"\\.|(\|\||~~|\*\*|\*|(?<!\w)_|_(?!\w))")
 _CHARACTERS, _BYTES = 4070, 6000  # limits of one embed, with room for the marks that a split adds
@@ -198,7 +198,7 @@ def blocked(step: SeenStep, first: Post) -> Post:
 
 def chooser(emotes: Sequence[PostedEmote]) -> Post:
     if not emotes:
-        return Post("There is no emote here that you could mend or take down.")
+        return Post("There is no emote here that you could edit or delete.")
     options = [
         Option(plain(f"{voice(each.step)}, round {each.step.view.round}"), str(each.row.number), _excerpt(each, 50))
         for each in emotes
@@ -214,14 +214,14 @@ def panel(emote: PostedEmote) -> Post:
         how = "To change it, edit your message and choose Use as my emote again. " if emote.theirs else ""
         advice = Line(detail=f"{how}Removing it from the story leaves the message in the channel.")
         return post_of([heading, advice], [[Button("Remove from the story", remove, Style.danger)]])
-    edit = [Button("Mend", ids.EditEmote(target, emote.row.number), Style.primary)] if emote.theirs else []
+    edit = [Button("Edit", ids.EditEmote(target, emote.row.number), Style.primary)] if emote.theirs else []
     advice = Line(detail="Taking it down erases it from the channel and the story for good. Its result stays.")
-    return post_of([heading, advice], [[*edit, Button("Take down", remove, Style.danger)]])
+    return post_of([heading, advice], [[*edit, Button("Delete", remove, Style.danger)]])
 
 
 def edit_form(emote: PostedEmote) -> discord.ui.Modal:
     target = ids.EditEmote(emote.row.encounter, emote.row.number)
-    return form_of("Mend your emote", target, fields(Written(emote.row.text), "The result stays.", required=True))
+    return form_of("Edit your emote", target, fields(Written(emote.row.text), "The result stays.", required=True))
 
 
 def _excerpt(emote: PostedEmote, length: int) -> str:

@@ -243,7 +243,7 @@ async def test_an_emote_shows_the_portrait_also_once_it_is_mended(guild):
     assert icon(guild, emote) == LINK
     await guild.restart()
     await guild.on_message("ana", "Mend or take down", emote)
-    await guild.press("ana", "Mend")
+    await guild.press("ana", "Edit")
     await guild.submit("ana", "She listens.")
     assert icon(guild, emote) == LINK
     assert icon(guild, (await guild.run("bo", "emote", text="He runs.")).posts[0]) is None
@@ -283,8 +283,8 @@ async def test_a_link_that_discord_rejects_loses_no_emote(guild, monkeypatch):
     emote = (await guild.run("ana", "emote", text="She waits.")).posts[0]
     assert (emote.text, icon(guild, emote)) == ("She waits.", None)
     await guild.on_message("ana", "Mend or take down", emote)
-    await guild.press("ana", "Mend")
-    assert "Mended" in (await guild.submit("ana", "She listens.")).private
+    await guild.press("ana", "Edit")
+    assert "Edited" in (await guild.submit("ana", "She listens.")).private
     assert "would not show its portrait" in (await shown(guild)).text
 
 

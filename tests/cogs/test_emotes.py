@@ -157,10 +157,10 @@ async def test_its_writer_mends_an_emote_and_the_result_stays(guild):
     emote = (await guild.run("ana", "plan", action="attack", target="Wolf", emote="She stirkes.")).posts[0]
     await guild.restart()
     assert "Only its writer, a GM" in await guild.refused(guild.on_message("bo", "Mend or take down", emote))
-    assert (await guild.on_message("gm", "Mend or take down", emote)).panel.buttons == ["Take down"]
+    assert (await guild.on_message("gm", "Mend or take down", emote)).panel.buttons == ["Delete"]
     await guild.more("ana", "Emotes")
     await guild.pick("ana", "Pick an emote", "Ana, round 1")
-    assert fields((await guild.press("ana", "Mend")).form)["text"]["value"] == "She stirkes."
+    assert fields((await guild.press("ana", "Edit")).form)["text"]["value"] == "She stirkes."
     [mended] = [m for m in (await guild.submit("ana", "She strikes.")).messages if m.author]
     assert (mended.id, mended.text) == (emote.id, emote.text.replace("stirkes", "strikes"))
 
@@ -173,6 +173,6 @@ async def test_an_emote_is_taken_down_for_good_even_after_the_end(guild, who):
     emote = (await guild.submit("ana", "\n\n".join(["狼" * 1500] * 2))).posts[1]
     await guild.run("gm", "encounter end")
     await guild.on_message(who, "Mend or take down", emote)
-    await guild.press(who, "Take down")
+    await guild.press(who, "Delete")
     assert not any("狼" in message.text for message in guild.messages())
     assert [row.text for row in await guild.dispatcher.store.emotes.emotes((await guild._step())[0])] == [""]

@@ -255,7 +255,7 @@ async def test_the_gm_can_undo_an_emote_or_take_it_down(game):
     assert [await game.health(name) for name in ("Ghoul 1", "Ghoul 2")] == [1, 2]
     await guild.more("gm", "Emotes")
     await guild.pick("gm", "Pick an emote", "Maren")
-    await guild.press("gm", "Take down")
+    await guild.press("gm", "Delete")
     assert "rude" not in game.stored() and not any("rude" in each.text for each in guild.messages())
 
 

@@ -100,7 +100,7 @@ async def test_an_emote_whose_message_is_deleted_leaves_the_story(guild):
 
 async def test_an_emote_that_its_writer_has_shortened_to_fewer_messages_stays(guild):
     first, _ = await two_emotes(guild, "\n\n".join(["語" * 1500] * 2))
-    await guild.press("ana", "Mend", (await guild.on_message("ana", "Mend or take down", first)).panel)
+    await guild.press("ana", "Edit", (await guild.on_message("ana", "Mend or take down", first)).panel)
     await guild.submit("ana", "Brief.")
     assert "Brief." in (await story(guild))[1]
 

@@ -130,9 +130,9 @@ async def test_a_plain_emote_can_be_taken_down(table, restored):
     chooser = await (await table.press(BO, more, "Emotes")).reply()
     if menu := next(chooser.components(MENU), None):
         chooser = await (await table.pick(BO, chooser, menu, menu["options"][0])).reply()
-    await (await table.press(BO, chooser, "Take")).reply()
+    await (await table.press(BO, chooser, "Delete")).reply()
     texts = "\n".join(each.text for each in table.channel.public)
-    assert "taken down" in texts and "Sentence" not in texts
+    assert "deleted" in texts and "Sentence" not in texts
 
 
 async def test_a_card_keeps_its_names_when_a_result_is_written_into_it(table):

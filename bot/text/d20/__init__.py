@@ -7,7 +7,7 @@ __all__ = ["VOCABULARY", "cards", "events"]
 
 VOCABULARY = Vocabulary(
     title="d20",
-    pointer="Use /attack, /act or a /d20 command: /d20 react to dodge or parry, /d20 heal to heal. /undo mends a slip.",
+    pointer="Use /attack, /act or a /d20 command: /d20 react to dodge or parry, /d20 heal to heal. /undo fixes a slip.",
     menu_title=lambda key, panel: choices.TITLES[key],
     questions=choices.QUESTIONS,
     help=help.pages,
