@@ -18,8 +18,9 @@ def without_fight(result: Line) -> list[Post]:
 
 def for_roller(step: Step) -> list[Post]:
     view = step.seen_by(step.reader(step.actor)).view
-    gms = "GMs are" if len(view.gms) > 1 else "GM is"
-    told = "The players are not told." if view.gm else f"Only the {gms} told."
+    gms = "GMs" if len(view.gms) > 1 else "GM"
+    where = "under Status, and in a direct message if they allow those"
+    told = "The players are not told." if view.gm else f"Only the {gms} can see it: {where}."
     result = lines_of(view.see_all(step.secret_results), view)
     return posts_of([Line(detail=f"Rolled in secret. {told}", icon="🤫"), *result], most=_MOST_MESSAGES)
 

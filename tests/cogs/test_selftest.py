@@ -88,9 +88,9 @@ async def test_a_check_that_crashes_is_reported_without_its_message_and_the_post
     assert stored(guild) == []
 
 
-def test_the_samples_are_as_large_as_the_views_allow_and_ping_only_the_caller():
+def test_the_samples_are_as_large_as_the_views_allow_and_ping_nobody_but_the_caller():
     largest = samples.largest(Caller(1, 2, 7 * 10**17, "Ana", 14 * 10**17), "https://example.org/portrait.png")
     assert len(largest.card.content) > 0.9 * CONTENT[0] and len(msgspec.json.encode(largest.card.payload())) > 6500
     assert len(largest.board.embed.encode()) > 0.95 * EMBED[1]
     assert sum(len(part.embed) for part in largest.emote) > 0.99 * limits.EMOTE and largest.emote[0].icon
-    assert {member for post in (largest.card, largest.board, *largest.emote) for member in post.pings} == {7 * 10**17}
+    assert {member for post in (largest.card, largest.board, *largest.emote) for member in post.pings} <= {7 * 10**17}

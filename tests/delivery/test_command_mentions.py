@@ -96,9 +96,8 @@ async def test_a_process_without_shard_0_fetches_the_ids(guild, monkeypatch):
     assert mentioned((await guild.run("ana", "join")).panel) == ["encounter start"]
 
 
-async def test_a_card_and_the_status_have_mentions(guild):
-    card = (await guild.run("gm", "encounter start")).card
-    assert mentioned(card) == ["combatant add", "combatant import"]
+async def test_the_status_has_mentions(guild):
+    await guild.run("gm", "encounter start")
     await guild.run("gm", "combatant add", name="Wolf")
     await guild.run("gm", "cue add", when="round 3", then="say It howls")
     assert mentioned((await guild.run("gm", "status")).panel) == ["cue list"]

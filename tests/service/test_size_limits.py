@@ -144,7 +144,7 @@ async def test_a_step_has_only_so_many_messages_and_keeps_its_card(venue):
     posts, chat = steps.public(public), game_chat.of_step(public, [])
     assert len(posts) <= 25 and len(steps.for_gm(step.seen_by(Reader.GM), public)) <= 10 and len(chat) <= 15
     assert any("Lines left out" in post.content for post in posts)
-    assert posts[-1].rows[0][0].label == "Done" and "Up: the enemies" in chat[-1].content
+    assert posts[-1].rows[0][1].label == "Done" and "Up: the enemies" in chat[-1].content
 
 
 async def test_a_d20_sheet_is_checked_against_the_text_limit(venue, monkeypatch):

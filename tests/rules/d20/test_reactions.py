@@ -47,8 +47,8 @@ def test_what_cannot_be_answered_is_refused(arena):
     arena.attack("Cy", "ranged")
     arena.refuses(React(DODGE), "natural 20", by="Bo").refuses(React(PARRY), "ranged", by="Cy")
     arena.refuses(React(DODGE, 1, "Cy"), "not on Cy").condition("Cy", "stunned").refuses(React(DODGE, 3), "stunned")
-    arena.next("Ana").do(D20Heal("Ana", "1")).refuses(React(DODGE, 1), "final")
-    arena.roll().refuses(React(DODGE), "nothing to dodge", by="Ana")
+    arena.next("Ana").do(D20Heal("Ana", "1")).refuses(React(DODGE, 1), "can no longer be stopped")
+    arena.roll().refuses(React(DODGE), "left to dodge", by="Ana")
 
 
 def test_a_parry_earns_one_free_melee_attack_on_that_attacker(arena):
