@@ -21,10 +21,9 @@ from bot.rules.core.visibility import Reader
 from bot.rules.moves.emotes import PostEmote
 from bot.rules.parsing.names import clean_multiline
 from bot.service.drafts import Written
-from bot.service.emotes import Page
+from bot.service.emotes import Page, PostedEmote
 from bot.service.plans import Picked, Typed
 from bot.storage.errors import Repeated, StorageError
-from bot.storage.records import EmoteRow
 from bot.text.plans import typed_action
 from bot.views import emotes, ids, plans
 from bot.views.posts import Post, returned
@@ -211,7 +210,7 @@ async def _emote_pressed(pressed: _EmoteButton, request: Request, inputs: Inputs
             await reply.show(emotes.panel(await service.posted(caller, int(inputs.value))))
         case ids.RemoveEmote():
             emote = await service.posted(caller, pressed.step)
-            await _reword(request, emote.row, "", [emotes.TAKEN_DOWN])
+            await _reword(request, emote, "", [emotes.TAKEN_DOWN])
 
 
 @handle.register
@@ -240,12 +239,12 @@ async def _edit_emote(edit: ids.EditEmote, request: Request, inputs: Inputs) -> 
         parts, messages = emotes.parts(emote.step, written.text), emote.row.message_ids
         if messages and len(parts) > len(messages):
             raise Refusal("mend_too_long")
-        await _reword(request, emote.row, written.text, parts)
+        await _reword(request, emote, written.text, parts)
 
 
-async def _reword(request: Request, row: EmoteRow, text: str, parts: list[Post]) -> None:
+async def _reword(request: Request, emote: PostedEmote, text: str, parts: list[Post]) -> None:
     """Edit the channel's messages before the database, so that a failed edit can be tried again."""
-    caller, messages = request.caller, row.message_ids
+    caller, row, messages = request.caller, emote.row, emote.row.message_ids
     await caller.require_awaited()
     shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, parts)
     if not shown and parts[0].icon:  # Discord may have rejected only the portrait's link

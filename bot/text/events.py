@@ -420,7 +420,8 @@ def _(event: events.Planned, view: FightView) -> str:
 @lines.register
 def _(event: events.Held, view: FightView) -> list[Line]:
     head = "The fight is on hold after that undo." if event.by_undo else "The GM put the fight on hold."
-    detail = "This turn's deadline no longer counts, and starts over on Resume." if view.settings.skip and not event.by_undo else ""
+    timed = view.settings.skip and not event.by_undo
+    detail = "This turn's deadline no longer counts, and starts over on Resume." if timed else ""
     return [Line(head, detail, "⏸️", hint="Plans and timers are paused until the GM presses Resume.", resume=True)]
 
 

@@ -218,8 +218,9 @@ async def test_a_reload_lands_on_the_newest_message_and_follows_from_there(demo)
 async def test_commands_show_as_mentions_in_messages_and_embeds(demo):
     async with demo("d20") as (_, viewer):
         in_embed = set(await viewer.messages.locator(".command-mention").all_inner_texts())
-        await viewer.type_command("character list")
+        await viewer.become("GM")
+        await viewer.type_command("party list")
         await viewer.send()
-        await viewer.wait_for("/character save")
+        await viewer.wait_for("/party save")
         in_both = set(await viewer.messages.locator(".command-mention").all_inner_texts())
-    assert "/cue list" in in_embed and "/character save" in in_both
+    assert "/cue list" in in_embed and "/party save" in in_both
