@@ -13,6 +13,7 @@ from bot.delivery.api import uploads_of
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import NeedsConfirmation
 from bot.rules.core.interfaces import Panel
+from bot.rules.core.settings import DuelMode
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.block import Block
@@ -88,10 +89,30 @@ async def _confirm(button: ids.Confirm, request: Request, inputs: Inputs) -> Non
 plays(ids.Done, lambda button: EndTurn(button.token, button.who))
 plays(ids.Skip, lambda button: SkipTurn(button.token))
 plays(ids.Back, lambda button: MarkAway(away=False, who=button.who))
-plays(ids.NextRound, lambda button: RollRound(token=button.token))
 plays(ids.Publish, lambda button: RollRound(checksum=button.checksum))
 plays(ids.Hold, lambda button: SetHold())
 plays(ids.Resume, lambda button: SetHold(held=False))
+
+
+@handle.register
+async def _next_round(button: ids.NextRound, request: Request, inputs: Inputs) -> None:
+    if not request.sure:
+        await _confirm_missing_enemies(request, button.token)
+    await request.play(RollRound(token=button.token))
+
+
+async def _confirm_missing_enemies(request: Request, token: int) -> None:
+    """Ask a GM before round 1 if the enemies that they have listed would not take part."""
+    step = await request.dispatcher.fights.current(request.caller)
+    if step.fight.round or request.member not in step.gms:
+        return
+    view = step.view(Reader.GM)
+    if view.ended or view.token != token or view.settings.duel is DuelMode.ON:
+        return
+    if await request.dispatcher.imports.is_waiting(request.caller, view.encounter):
+        raise NeedsConfirmation("sure_without_list")
+    if (enemies := view.roster(Side.ENEMIES)) and all(each.hidden for each in enemies):
+        raise NeedsConfirmation("sure_with_all_hidden")
 
 
 @handle.register

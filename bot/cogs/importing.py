@@ -11,7 +11,7 @@ from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.edit_combatants import SwapSides
-from bot.service.imports import with_roles
+from bot.service.imports import with_known_kinds, with_roles
 from bot.service.steps import Step
 from bot.text.lines import Line
 from bot.text.refusals import reason
@@ -29,10 +29,11 @@ _CHANGES = {
 
 
 async def import_roster(
-    request: Request, file: discord.Attachment | None, text: str | None, *, from_form: bool = False
+    request: Request, file: discord.Attachment | None, text: str | None, form: ids.ImportForm | None = None
 ) -> None:
     """Add a roster at once if it is unambiguous, or else show the GM a private draft."""
     imports, current = request.dispatcher.imports, await _as_gm(request)
+    enemies = form is not None and form.enemies
     if file is not None and text is not None:
         raise Refusal("file_or_text")
     try:
@@ -41,22 +42,23 @@ async def import_roster(
                 raise Refusal("file_too_large")
             roster = await imports.read_file(file.filename, await download(file))
         elif text is not None:
-            roster = await imports.read_text(text, from_form=from_form)
+            roster = await imports.read_text(text, from_form=form is not None)
         else:
             return await request.reply.ask(views.roster_form(current.encounter.id))
     except RosterError as error:
-        return await _refuse(request, current, views.unreadable(error), error.text)
-    roster = with_roles(roster, current.view(Reader.GM))
+        return await _refuse(request, current, views.unreadable(error), error.text, enemies=enemies)
+    view = current.view(Reader.GM)
+    roster = with_known_kinds(with_roles(roster, view), view)
     step = None
     if not roster.events:
         rehearsal = await imports.rehearse(request.caller, current, roster)
         if (step := rehearsal.step) is None:
             return await _refuse(
-                request, current, [Line(hint=reason(each)) for each in rehearsal.refusals], roster.text
+                request, current, [Line(hint=reason(each)) for each in rehearsal.refusals], roster.text, enemies=enemies
             )
         if not views.guesses_in(roster, step):
-            return await _add(request, roster, None)
-    shown = ImportDraft(current.encounter.id, await imports.keep(request.caller, roster))
+            return await _add(request, roster, None, enemies=enemies)
+    shown = ImportDraft(current.encounter.id, await imports.keep(request.caller, roster), enemies=enemies)
     await request.reply.private(views.draft(step, roster, shown) if step else views.which_event(roster, shown))
     return None
 
@@ -68,7 +70,7 @@ async def _add_enemies(button: ids.AddEnemies, request: Request, inputs: Inputs)
 
 @handle.register
 async def _form_sent(form: ids.ImportForm, request: Request, inputs: Inputs) -> None:
-    await import_roster(request, None, inputs.text or "", from_form=True)
+    await import_roster(request, None, inputs.text or "", form)
 
 
 @handle.register
@@ -76,15 +78,15 @@ async def _draft_pressed(shown: ImportDraft, request: Request, inputs: Inputs) -
     imports, current, command = request.dispatcher.imports, await _as_gm(request), shown.command
     roster = await imports.draft(request.caller, shown.token)
     if roster.revision != shown.revision:
-        shown = ImportDraft(shown.encounter, shown.token, revision=roster.revision)
+        shown = ImportDraft(shown.encounter, shown.token, revision=roster.revision, enemies=shown.enemies)
         return await _redraw(request, current, roster, shown, stale=True)
     if shown.swapped:
         roster = draft_edits.move(roster, range(len(roster.specs)))
     if command is DraftCommand.ADD:
-        return await _add(request, roster, shown.token)
+        return await _add(request, roster, shown.token, enemies=shown.enemies)
     if command is DraftCommand.EDIT:
         if fits_a_form(text := await imports.editable(roster)):
-            return await request.reply.ask(views.roster_form(current.encounter.id, text))
+            return await request.reply.ask(views.roster_form(current.encounter.id, text, enemies=shown.enemies))
         await request.reply.private([views.as_file(text)])
         return None
     if command not in _CHANGES:
@@ -116,19 +118,20 @@ async def _as_gm(request: Request) -> Step:
     return await request.dispatcher.fights.current_as_gm(request.caller, "import_roster", still_open=True)
 
 
-async def _add(request: Request, roster: Roster, token: int | None) -> None:
+async def _add(request: Request, roster: Roster, token: int | None, *, enemies: bool) -> None:
     imports = request.dispatcher.imports
     step = await imports.add(request.caller, roster, token)
+    report = views.understood(step.seen_by(Reader.GM), roster, step.number, enemies=enemies)
     # A pasted table or a file may hold the GM's notes, in columns that are not imported.
-    await request.announce(step, views.understood(step.seen_by(Reader.GM), roster, step.number), discreet=True)
+    await request.announce(step, report, discreet=True)
     await imports.forget(request.caller, token)
 
 
-async def _refuse(request: Request, current: Step, errors: list[Line], text: str) -> None:
+async def _refuse(request: Request, current: Step, errors: list[Line], text: str, *, enemies: bool) -> None:
     token = None
     if 0 < len(text) <= limits.FORM:
         token = await request.dispatcher.imports.keep(request.caller, Roster((), text=text))
-    await request.reply.private(views.refused(errors, current.encounter.id, token))
+    await request.reply.private(views.refused(errors, current.encounter.id, token, enemies=enemies))
 
 
 @handle.register

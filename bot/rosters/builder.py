@@ -23,6 +23,8 @@ _EVERYONE = re.compile(r"\b(?:all|every\w+|rest|others|these|those|above|below|f
 _ENDS_IN_NUMBER = re.compile(r"(?P<stem>.*[^\d\s#-])(?P<gap> ?#| ?)(?P<number>[0-9]{1,4})")
 _NUMERIC = re.compile(r"(?i)[\d+×%±½¼♥❤]|^(?:an?|some|several|many|half|\w+ of) .*[^uis]s$")
 
+_HIDING_HEADING = "Anyone under this heading stays hidden, and does nothing until you reveal them"
+
 
 @dataclass
 class RosterBuilder:
@@ -72,7 +74,7 @@ class RosterBuilder:
         if was.side is Side.ENEMIES and (section.reserves or unknown):  # it may be a later wave
             section = Section(hidden=True, sure=False)
         if not section.sure:
-            why = "Taken for a title or a heading" + ", which hides any under it" * section.hidden
+            why = _HIDING_HEADING if section.hidden else "Taken for a title or a heading"
             self.guesses.append(Guess(line, quote(text), why) if section.side else omission(line, text, why))
             side = section.side or (was.side if was.side is Side.ENEMIES or self.section_is_empty else None)
             section = replace(section, side=side)

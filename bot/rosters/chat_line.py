@@ -26,6 +26,8 @@ _UNITS = _labels("health", "max", "attacks", "ac", "bonus", "points", "damage", 
 _NUMBERED = _labels("health", "max", "current", "count", "attacks", "ac", "bonus", "points", "damage", *STATS, *SAVES)
 _WORDED = _labels(*TRAIT_LISTS, "type", "kind", "side", "owner", "player", "class", "weapon")
 _END = r"(?: each| apiece)?(?:\.?$| (?:and |with )?)"
+_TIMES = {"once": "1", "twice": "2", "thrice": "3", "two times": "2", "three times": "3", "four times": "4"}
+_EACH_ROUND = r"(?: (?:a|per|each|every) (?:round|turn))?"
 # Words run on until the next detail begins.
 _WORDS = rf"(?P<value>[^\s:=][^:=]*?)(?= (?:{_WORDED}\b|hidden\b|{_NUMBERED}[ :=]+[-+−\d]|[-+x×]?\d|<@)|\.?$)"
 # A field of None is named by the match's label.
@@ -37,6 +39,7 @@ _PATTERNS = tuple(
         ("count", r"[x×] ?(?P<value>\d+)"),
         ("count", r"(?P<value>\d+) ?[x×]"),
         ("attacks", r"(?P<value>\d+) (?:attack|atk)"),
+        ("attacks", rf"(?:attacks|hits|strikes) (?P<value>{'|'.join(_TIMES)}|\d+(?= times))(?: times)?{_EACH_ROUND}"),
         ("health", rf"(?P<value>{_NUMBER}) ?(?:[♥❤]\ufe0f?|hit point|heart)"),
         ("damage", rf"(?:{_labels('damage')}[ :=]*)?(?P<value>{DICE})(?: {_labels('damage')}(?! type))?"),
         (None, rf"(?P<value>{_NUMBER}) ?(?P<label>{_UNITS})"),
@@ -209,7 +212,13 @@ def _details(text: str) -> Details:
                 name = field or field_named(match["label"]) or ""
                 if name == "kind":  # a side that is none, such as "undead", is passed over as a remark
                     name = "side" if side_named(match["value"]) or key(match["value"]) in words.CREATURES else "type"
-                found.append(("owner" if name == "player" else name, match["value"]))
+                value = match["value"]
+                found.append(
+                    (
+                        "owner" if name == "player" else name,
+                        _TIMES.get(value.lower(), value) if name == "attacks" else value,
+                    )
+                )
                 at = match.end()
                 break
         else:
@@ -268,10 +277,12 @@ def _named(text: str, line: int, side: Side | None) -> tuple[RosterEntry, str]:
         entry.remark(remark, may_name=side is not Side.PLAYERS and remark[0].isupper())
     if entry.exact:
         return entry, last
-    first, _, rest = re.sub(r"(?i)^(?:a )?(\w+) (?:of )?", r"\1 ", entry.name).partition(" ")
+    first, _, rest = re.sub(r"(?i)^(?:a |another )?(\w+) (?:of )?", r"\1 ", entry.name).partition(" ")
     if not entry.count and rest and (count := int(first[:9]) if first.isdecimal() else _COUNTS.get(first.lower())):
         entry.guess(entry.name, f"The number was taken for a {'place' if side is Side.PLAYERS else 'count'}")
         entry.name, entry.numbers["count"] = rest, 1 if side is Side.PLAYERS else count
+    if "count" in entry.numbers and (more := re.fullmatch(r"(?:more|another) (.+)", entry.name)):
+        entry.name, entry.numbered = more[1], side is not Side.PLAYERS
     if _NOT_IN_NAMES.search(entry.name) or ":" in entry.name or not any(map(str.isalpha, entry.name)):
         entry.left_out = entry.left_out or 'no clear name. Write one combatant a line, like "3x Rat, 2 hp"'
     return entry, last

@@ -15,9 +15,11 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import SheetsOffered
 from bot.rules.core.interfaces import Actor, MoveContext
+from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.edit_combatants import ApplyOfferedColumns, Import
 from bot.rules.parsing.damage_types import damage_types, format_types
+from bot.rules.parsing.names import fold, numbered
 from bot.rules.view import FightView
 from bot.service import size_limits, step_history
 from bot.service.channel_state import Locks
@@ -92,6 +94,11 @@ class Imports:
             raise RosterError(_GONE)
         return unpack_roster(row.roster)
 
+    async def is_waiting(self, caller: Caller, encounter: int) -> bool:
+        """Return whether the member has a draft to add to this encounter. Both ids grow with time."""
+        row = await self._store.kept_import(caller.channel, caller.member)
+        return row is not None and row.token > encounter and bool(unpack_roster(row.roster).specs)
+
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
         """Add the roster. A draft's step uses its token as the interaction id, so the database accepts it only once."""
         maker = caller if token is None else replace(caller, interaction=token)
@@ -134,6 +141,25 @@ def with_roles(roster: Roster, view: FightView) -> Roster:
     notes = [f"{quote(calling)} is none of the roles, and gave no role." for calling in dict.fromkeys(strays)]
     guesses = tuple(guess for guess in roster.guesses if guess.field != "class")
     return structs.replace(roster, specs=tuple(specs), guesses=guesses, notes=(*roster.notes, *notes))
+
+
+def with_known_kinds(roster: Roster, view: FightView) -> Roster:
+    """Make "3 ghouls" continue the fight's "Ghoul 1": they get its name, and its health unless they have their own."""
+    kinds = {}
+    for enemy in view.roster(Side.ENEMIES):
+        if enemy.is_gm_enemy and not enemy.hidden and enemy.health_view and (part := numbered(enemy.name)):
+            kinds[fold(part[0])] = part[0], enemy.health_view.max_health
+
+    def continued(spec: CombatantSpec) -> CombatantSpec:
+        name = fold(spec.name)
+        kind = kinds.get(name) or kinds.get(name.removesuffix("s")) or kinds.get(name.removesuffix("es"))
+        if not (kind and spec.count) or spec.side is Side.PLAYERS:
+            return spec
+        return structs.replace(
+            spec, name=kind[0], health=kind[1] if spec.health is None and not spec.sheet else spec.health
+        )
+
+    return structs.replace(roster, specs=tuple(map(continued, roster.specs)))
 
 
 def _tidied(roster: Roster) -> Roster:

@@ -285,6 +285,8 @@ _SHARED = {
     "sure_of_unused_hit": "{unused:few} can still attack, with Act. Done ends the turn for all your characters.",
     "sure_to_go_away": "This is someone else's turn, and only a GM can mark them away. Mark {own} away?",
     "sure_without_players": "Nobody has joined the players yet. Roll without them?",
+    "sure_without_list": "Your list has not been added yet: press Add under it first. Roll without it?",
+    "sure_with_all_hidden": "Every enemy is hidden, and does nothing until you press More, then Reveal. Roll anyway?",
     "sure_of_last_chance": (
         "{doomed:few} can still block the hit and stay standing, with React. If you go on, they lose that chance."
     ),
@@ -382,6 +384,8 @@ CONFIRMATIONS = {
     "sure_of_unused_hit": "End anyway",
     "sure_to_go_away": "I'm away",
     "sure_without_players": "Roll anyway",
+    "sure_without_list": "Roll anyway",
+    "sure_with_all_hidden": "Roll anyway",
     "sure_of_last_chance": "Go on anyway",
 }
 """The button that answers each question with yes."""

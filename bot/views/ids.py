@@ -204,6 +204,13 @@ class AddEnemies(FightId, frozen=True, tag="enemies"):
     """The Add enemies button. Its form is an ImportForm."""
 
 
+class ListHidden(FightId, frozen=True, tag="reveal"):
+    page: Index | None = None  # None on the Reveal button
+
+
+class RevealMenu(FightId, frozen=True, tag="reveal-menu"): ...
+
+
 class AskToEnd(FightId, frozen=True, tag="end-ask"): ...
 
 
@@ -397,7 +404,8 @@ class MyTexts(ComponentId, frozen=True, tag="texts"): ...
 # Imports and parties
 
 
-class ImportForm(FightId, frozen=True, tag="import"): ...
+class ImportForm(FightId, frozen=True, tag="import"):
+    enemies: bool = False  # it began with Add enemies
 
 
 class DraftCommand(StrEnum):
@@ -419,6 +427,7 @@ class ImportDraft(FightId, frozen=True, tag="import-draft"):
     revision: int = 0
     swapped: bool = False
     page: Index = 0
+    enemies: bool = False  # it began with Add enemies
 
 
 class SwapImported(FightId, frozen=True, tag="import-swap"):

@@ -23,12 +23,12 @@ from bot.rules.view import FightView
 from bot.service.steps import SeenStep
 from bot.text import sheet_fields
 from bot.text.catalog import VOCABULARIES
-from bot.text.combatants import name, sheet, traits
+from bot.text.combatants import name, names, sheet, traits
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import NOTHING_ADDED
 from bot.text.sides import NEUTRAL, is_neutral
-from bot.views import ids
+from bot.views import ids, reveal
 from bot.views.ids import DraftCommand, ImportDraft
 from bot.views.markup import plain, tappable
 from bot.views.posts import (
@@ -48,6 +48,7 @@ from bot.views.posts import (
 )
 
 _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
+_REVEAL_LATER = "Press Reveal now, or later under More."
 
 _MOST_NOTES = 10
 _MOST_QUOTED = 100  # for one reason
@@ -55,9 +56,9 @@ _MENU_BYTES = 6_000
 _MESSAGE_BYTES = 6_800  # of text and options together
 
 
-def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
+def roster_form(encounter: int, text: str | None = None, *, enemies: bool = False) -> discord.ui.Modal:
     label = "Correct the list" if text else "Paste a table or a list"
-    return form("Import a roster", label, _EXAMPLE, ids.ImportForm(encounter), long=True, filled=text or None)
+    return form("Import a roster", label, _EXAMPLE, ids.ImportForm(encounter, enemies), long=True, filled=text or None)
 
 
 def add_enemies(view: FightView) -> Button:
@@ -67,7 +68,7 @@ def add_enemies(view: FightView) -> Button:
 def enemies_form(encounter: int) -> discord.ui.Modal:
     note = "One kind on each line. A number and health are optional."
     field = Field("text", "Who are the enemies?", note, "2x Ghoul, 2 hp\nOgre, 10 hp, 2 attacks\nWolf", long=True)
-    return form_of("Add enemies", ids.ImportForm(encounter), [field])
+    return form_of("Add enemies", ids.ImportForm(encounter, enemies=True), [field])
 
 
 def guesses_in(roster: Roster, step: SeenStep) -> list[Guess]:
@@ -85,16 +86,24 @@ def _applies(view: FightView, field: str, typed: str) -> bool:
     return view.column(field, typed) is Column.APPLIED
 
 
-def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
-    """Report what was imported. `number` is the step that Apply columns reads its columns from."""
+def understood(step: SeenStep, roster: Roster, number: int, *, enemies: bool) -> list[Post]:
+    """Report what was imported. `number` is the step that Apply columns reads its columns from.
+
+    With `enemies`, the GM has chosen the side by pressing Add enemies, so Swap sides is not offered.
+    """
     groups = _groups_in(step)
     total = sum(len(group.who) for group in groups)
-    lines = [Line(f"Added {counted(total, 'combatant')}.", icon="📥", hint="Undo, under More, takes them all back.")]
+    undo = f"Undo, under More, takes {'that' if total == 1 else 'them all'} back."
+    lines = [Line(f"Added {counted(total, 'combatant')}.", icon="📥", hint=undo)]
     new = [who for group in groups if not group.merged for who in group.who]
     lines += _rows(step, roster) + _remarks(step, roster)
     if offered := _offered(step):
         lines.append(Line(detail=f"Press Apply columns if {listed(offered)} should count in this fight.", icon="👉"))
-    return posts_of(lines, _follow_up_buttons(step.view, new, number if offered else 0))
+    rows = _follow_up_buttons(step.view, [] if enemies else new, number if offered else 0)
+    if any(step.view[who].hidden for who in new):
+        lines.append(Line("Hidden combatants do nothing until you reveal them.", icon="👁️", hint=_REVEAL_LATER))
+        rows.append(reveal.button(step.view))
+    return posts_of(lines, rows)
 
 
 def applied(step: SeenStep, pressed: ids.ApplyColumns) -> list[Post]:
@@ -119,7 +128,7 @@ def swapped(step: SeenStep, offer: int) -> list[Post]:
     moved, sides = _edited(step), defaultdict(list)
     for who in moved:
         sides[step.view[who].side].append(step.view[who].name)
-    lines = [Line(f"Now among the {side}:", listed(names, 30), "🔁") for side, names in sides.items()]
+    lines = [Line(f"Now among the {side}:", listed(those, 30), "🔁") for side, those in sides.items()]
     return posts_of(lines, _follow_up_buttons(step.view, moved, offer))
 
 
@@ -128,10 +137,11 @@ def unreadable(error: RosterError) -> list[Line]:
     return [Line(hint=text) if text == USE_THE_FORM else Line(detail=clean(text)) for text in str(error).splitlines()]
 
 
-def refused(errors: Sequence[Line], encounter: int, token: int | None) -> list[Post]:
+def refused(errors: Sequence[Line], encounter: int, token: int | None, *, enemies: bool = False) -> list[Post]:
     lines = [Line(NOTHING_ADDED, icon="⚠️"), *errors]
-    edit = [] if token is None else [[Button("Edit", ImportDraft(encounter, token, DraftCommand.EDIT))]]
-    return posts_of(lines, edit)
+    if token is None:
+        return posts_of(lines)
+    return posts_of(lines, [[Button("Edit", ImportDraft(encounter, token, DraftCommand.EDIT, enemies=enemies))]])
 
 
 def checksum(view: FightView, first: int, last: int) -> int:
@@ -191,7 +201,7 @@ def _row(step: SeenStep, spec: CombatantSpec, group: Arrival) -> Line:
     side = "bystander" if first.bystander else NEUTRAL[first.side] if is_neutral(view) else first.side
     hidden = "hidden" if first.hidden else ""
     facts = dotted(side, f"{group.health_view.max_health} health", attacks, *traits(first), *fields, hidden)
-    who = first.name if len(group.who) == 1 else f"{first.name} to {name(view, group.who[-1])}"
+    who = names(view, group.who) if len(group.who) < 3 else f"{first.name} to {name(view, group.who[-1])}"
     return Line(f"{who}:", facts, member=first.owner)
 
 

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import Panel
 from bot.rules.view import FightView
+from bot.text.combatants import turn_name
 from bot.text.lines import Line
-from bot.views import cards, following, ids
+from bot.views import cards, following, ids, reveal
 from bot.views.imports import add_enemies
+from bot.views.markup import plain
 from bot.views.posts import Button, Post, Style, post_of
 
 _ROW = 5  # buttons
+_NAME_LENGTH = 32  # on a button
 _MEANINGS = {
     "Undo": "takes back the last change.",
     "Skip": "ends this turn.",
     "Away": "skips a player's turns until they are back.",
+    "Narrate": "posts a description, or an enemy's words if you pick one under Speak as.",
+    "Reveal": "brings hidden combatants into the fight.",
     "Correct": "changes an attack or action of this round.",
     "Review": "shows you the next round before anyone else.",
     "Hold": "pauses plans and timers.",
@@ -48,7 +53,8 @@ def more(view: FightView, member: int, available: Available) -> Post:
     ]
     writing = cards.emote_buttons(view, emotes=available.emotes, texts=available.texts)
     groups = [playing + writing, _running(view), _directing(view)] if view.gm else [playing + writing]
-    lines = [Line(each.label, _MEANINGS[each.label]) for group in groups for each in group if each.label in _MEANINGS]
+    labels = [each.label for group in groups for each in group]
+    lines = [Line(word, meaning) for label in labels for word, meaning in _MEANINGS.items() if label.startswith(word)]
     if available.is_following is not None:
         line, button = following.control(view.encounter, following=available.is_following)
         lines.append(line)
@@ -62,12 +68,15 @@ def _running(view: FightView) -> list[Button]:
     turn = view.encounter, view.token
     if view.turn is None:
         return [Button("Review", ids.Review(*turn)), *cards.holding(view)]
-    return [Button("Skip", ids.Skip(*turn)), Button("Away", ids.Away(*turn)), *cards.holding(view)]
+    up = plain(turn_name(view, view.turn), _NAME_LENGTH)
+    away = f"Away ({up})" if isinstance(view.turn, int) else "Away"  # in a shared turn it asks who is meant
+    return [Button(f"Skip {up}", ids.Skip(*turn)), Button(away, ids.Away(*turn)), *cards.holding(view)]
 
 
 def _directing(view: FightView) -> list[Button]:
     """Return the buttons that a GM has at any time."""
     return [
+        *reveal.button(view),
         add_enemies(view),
         Button("Correct", ids.ListCorrections(view.encounter)),
         Button("End fight", ids.AskToEnd(view.encounter), Style.danger),

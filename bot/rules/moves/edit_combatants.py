@@ -30,7 +30,7 @@ class Edit(Move):
 
     enlarges = True
 
-    name: CombatantRef
+    name: CombatantRef | tuple[int, ...]
     health: int | None = None
     max_health: int | None = None
     rename: str | None = None

@@ -9,7 +9,7 @@ from bot.text import outcome_text, sides
 from bot.text.combatants import name, names
 from bot.text.phrases import listed
 from bot.text.registry import lines
-from bot.text.scenes.gm_effects import grouped_outcomes, pass_count
+from bot.text.scenes.gm_effects import grouped_outcomes
 from bot.text.story.results import StoryLine, leave_out, story_lines
 
 leave_out(
@@ -71,8 +71,12 @@ def _(event: scenes.GoalChanged, view: FightView) -> list[StoryLine]:
 
 @story_lines.register
 def _(event: scenes.GroupChecked, view: FightView) -> list[StoryLine]:
-    rolls = listed((f"{name(view, roll.who)} {roll.total}" for roll in event.rolls), 60)
-    return [StoryLine(f"{event.what}: {rolls}. {'' if event.dc is None else pass_count(event)}".strip(), event.who[0])]
+    def result(total: int) -> str:
+        return "" if event.dc is None else " (passed)" if total >= event.dc else " (failed)"
+
+    rolls = listed((f"{name(view, roll.who)} rolled {roll.total}{result(roll.total)}" for roll in event.rolls), 60)
+    needed = "" if event.dc is None else f", needing {event.dc} or more"
+    return [StoryLine(f"A check ({event.what}){needed}: {rolls}.", event.who[0])]
 
 
 @story_lines.register
