@@ -147,7 +147,7 @@ def with_known_kinds(roster: Roster, view: FightView) -> Roster:
     """Make "3 ghouls" continue the fight's "Ghoul 1": they get its name, and its health unless they have their own."""
     kinds = {}
     for enemy in view.roster(Side.ENEMIES):
-        if enemy.is_gm_enemy and not enemy.hidden and enemy.health_view and (part := numbered(enemy.name)):
+        if enemy.is_gm_enemy and not enemy.hidden and enemy.health_view and (part := numbered(str(enemy.name))):
             kinds[fold(part[0])] = part[0], enemy.health_view.max_health
 
     def continued(spec: CombatantSpec) -> CombatantSpec:

@@ -399,8 +399,9 @@ def _(event: events.PassedOver, view: FightView) -> list[Line]:
 def _(event: events.TimedOut, view: FightView) -> list[Line]:
     late = names(view, event.late, _FEW) or turn_name(view, event.turn)
     advice = f" {_STILL_OPEN}" if view.has_unused_action(*event.late) else ""
-    detail = f"after {timer(view.settings.skip)}.{advice}"
-    absent = tuple(who for who in event.late if not view.has_acted(who))
+    joined = f" {names(view, event.newcomers, _FEW)} only joined during this turn." if event.newcomers else ""
+    detail = f"after {timer(view.settings.skip)}.{joined}{advice}"
+    absent = tuple(who for who in event.late if not (view.has_acted(who) or who in event.newcomers))
     return [Line(f"Moving on from {late}", detail, "⏭️", players_of(view, *event.late), absent=absent)]
 
 

@@ -46,8 +46,9 @@ def _groups(view: FightView) -> dict[str, list[CombatantView]]:
 
 
 def _kind(combatant: CombatantView) -> str:
-    return part[0] if (part := numbered(combatant.name)) else combatant.name
+    name = str(combatant.name)
+    return part[0] if (part := numbered(name)) else name
 
 
 def _label(group: list[CombatantView]) -> str:
-    return f"{plain(_kind(group[0]), 80)} x{len(group)}" if group[1:] else plain(group[0].name, 80)
+    return f"{plain(_kind(group[0]), 80)} x{len(group)}" if group[1:] else plain(str(group[0].name), 80)

@@ -23,7 +23,7 @@ from bot.text.scenes.cues import fired_notice
 from bot.text.settings import how_to_end
 from bot.text.story.results import story_lines
 from bot.views import blocks, cards, emotes, ids, panels, sheet_approval
-from bot.views.markup import MOST_MESSAGES, Text, all_pages, plain
+from bot.views.markup import MOST_MESSAGES, Text, all_pages, moment, plain
 from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, post_of, posts_of
 
 MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
@@ -63,7 +63,7 @@ def public(step: SeenStep) -> list[Post]:
     parts = emotes.parts(step, step.words)
     rest = _with_emote(step, parts, lines) if parts else lines
     ahead, rest = _ahead_of_cue(step, reported, rest) if step.card is not None and not parts else ([], rest)
-    advice = invitation if has_card else [*invitation, *_still_open(step)]
+    advice = invitation if has_card else [*invitation, *_still_open(step), *_deadline_for_newcomer(step)]
     blocked_plans = emotes.blocked_plans(step)
     room = MOST_MESSAGES - len(card) - len(ahead) - len(blocked_plans)
     posts = [
@@ -271,6 +271,18 @@ def _still_open(step: SeenStep) -> list[Text]:
         return []
     own = any(holder.id == step.acted and holder.owner == step.actor for holder in view.holders())
     return [Text(f"-# Your turn is still open: {how_to_end(view.settings)}.")] if own and step.actor else []
+
+
+def _deadline_for_newcomer(step: SeenStep) -> list[Text]:
+    """Give the deadline to someone who joins the turn that is under way, since they get no card."""
+    view = step.view
+    joined = {
+        who for event in step.events if isinstance(event, core.Added) for each in event.groups for who in each.who
+    }
+    joined |= {event.who for event in step.events if isinstance(event, core.Claimed)}
+    if view.deadline is None or not any(holder.id in joined for holder in view.holders()):
+        return []
+    return [Text(f"⏳ This turn's deadline is {moment(view.deadline)}.")]
 
 
 def _done(step: SeenStep) -> list[Button]:

@@ -172,3 +172,13 @@ async def test_a_fight_by_post_is_not_counted_in_the_servers_pace(guild):
 )
 def test_a_length_of_time_is_told_in_its_largest_units(minutes, words):
     assert duration(60 * minutes) == words
+
+
+async def test_a_late_joiner_is_told_the_deadline_and_is_not_taken_for_absent(guild):
+    await begun(guild)
+    await guild.wait(23 * HOUR)
+    assert "This turn's deadline is" in (await guild.run("cy", "join", name="Cy")).public
+    seen = await guild.wait(HOUR + 5)
+    assert "Cy only joined during this turn." in seen.public
+    marks = [label for post in seen.posts for label in post.buttons if label.startswith("GM: mark")]
+    assert marks == ["GM: mark Ana away", "GM: mark Bo away"]

@@ -32,3 +32,12 @@ async def test_a_forecast_is_private_and_touches_neither_the_fight_nor_its_dice(
     assert "from" in await guild.refused(guild.run("gm", "encounter forecast", rounds=0))
     assert "100%" in await guild.refused(guild.run("gm", "encounter forecast"))
     assert "Ana 13: hit" in (await guild.press("gm", "Roll round 1")).public
+
+
+async def test_the_story_says_what_a_check_needed(guild):
+    await anas_turn(guild, rolls="Ana=20, Bo=5, Cy=12, Wolf=17>Ana")
+    guild.dice(10, 12)
+    await guild.run("gm", "check", what="Spot", dc=12, who="Ana, Bo")
+    files = (await guild.run("gm", "encounter story")).panel.files
+    told = "A check (Spot), needing 12 or more: Ana rolled 10 (failed) and Bo rolled 12 (passed)."
+    assert any(told in data.decode() for data in files.values())

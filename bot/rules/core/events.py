@@ -301,6 +301,7 @@ class Reminded(Event):
 class TimedOut(Event):
     turn: Slot
     late: tuple[int, ...]  # the characters who had not ended their turn
+    newcomers: tuple[int, ...] = ()  # those of them who joined during it
 
 
 # Plans and emotes. An emote's text is stored separately, under the step's number.

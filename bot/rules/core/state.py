@@ -376,6 +376,7 @@ class Clock(Value):
     playing: tuple[int, ...] = ()  # holders of the turn whose plans will play, in order
     waiting: tuple[int, ...] = ()  # holders whose plans play after those
     plays_at: float = 0.0  # when the pause before the next plan ends
+    newcomers: tuple[int, ...] = ()  # characters who joined during it
 
 
 C = TypeVar("C", bound=Combatant, covariant=True, default=Combatant)

@@ -181,6 +181,7 @@ class JoinFight(Move):
         if self.type is not None:
             claimed.type = damage_type(self.type)
         ctx.emit(Claimed(claimed.id))
+        _note_newcomer(fight, claimed)
         if crosses:
             _cross_over(ctx, claimed)
 
@@ -384,6 +385,13 @@ def seat(ctx: MoveContext, combatant: Combatant) -> None:
         if combatant.is_character:
             ctx.rules.mechanics.arrive(ctx, combatant)
         turns.seat(ctx, combatant)
+        _note_newcomer(ctx.fight, combatant)
+
+
+def _note_newcomer(fight: Fight, character: Combatant) -> None:
+    """Record that a character has had only part of the time that this turn allows."""
+    if turns.deadline(fight) is not None:
+        fight.clock = replace(fight.clock, newcomers=(*fight.clock.newcomers, character.id))
 
 
 def checked_attacks(ctx: MoveContext, side: Side, attacks: int) -> int:

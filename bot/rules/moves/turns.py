@@ -223,7 +223,8 @@ class TimeOut(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         turn = _current(ctx, None)
-        ctx.emit(events.TimedOut(turn, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.is_character)))
+        late = _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.is_character)
+        ctx.emit(events.TimedOut(turn, late, tuple(who for who in late if who in ctx.fight.clock.newcomers)))
         turns.pass_on(ctx)
 
 
