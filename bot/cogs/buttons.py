@@ -104,10 +104,8 @@ async def _next_round(button: ids.NextRound, request: Request, inputs: Inputs) -
 async def _confirm_missing_enemies(request: Request, token: int) -> None:
     """Ask a GM before round 1 if the enemies that they have listed would not take part."""
     step = await request.dispatcher.fights.current(request.caller)
-    if step.fight.round or request.member not in step.gms:
-        return
-    view = step.view(Reader.GM)
-    if view.ended or view.token != token or view.settings.duel is DuelMode.ON:
+    view = request.view_of(step)
+    if view.round or not view.gm or view.ended or view.token != token or view.settings.duel is DuelMode.ON:
         return
     if await request.dispatcher.imports.is_waiting(request.caller, view.encounter):
         raise NeedsConfirmation("sure_without_list")

@@ -164,7 +164,7 @@ async def tap(guild, who, chance):
         [menu] = [control for control in message.controls(3) if control["placeholder"] == title]
         seen = await guild.pick(who, title, chance.choice(menu["options"])["label"], on=message)
     else:
-        labels = [label for label in message.buttons if label != "Swap sides"]  # a player's numbers are no secret
+        labels = [label for label in message.buttons if label not in ("Swap sides", "Reveal")]  # both end a secret
         seen = await guild.press(who, chance.choice(labels), message) if labels else None
     if seen and seen.form:
         boxes = fields(seen.form)
