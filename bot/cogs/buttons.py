@@ -16,13 +16,13 @@ from bot.rules.core.interfaces import Panel
 from bot.rules.core.settings import DuelMode
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.block import Block
+from bot.rules.moves.block import Block, WhoBlocks
 from bot.rules.moves.emotes import SetHold
-from bot.rules.moves.menu_picks import NeedsSecondMenu, NeedsText, Pick, StaleChoice
+from bot.rules.moves.menu_picks import NeedsActor, NeedsSecondMenu, NeedsText, Pick, StaleChoice
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
 from bot.text.refusals import explain
-from bot.views import game_chat, ids, panels, round_review, steps
+from bot.views import blocks, game_chat, ids, panels, round_review, steps
 from bot.views.posts import Post, note, returned
 from bot.views.status import status
 
@@ -187,6 +187,12 @@ async def _pick(pick: ids.PickChoice, request: Request, inputs: Inputs) -> None:
         await request.reply.ask(panels.question(await request.view(), need, replace(pick, choice=choices[0])))
     except NeedsSecondMenu as need:
         await _show_panel(request, panel, pick.who, panels.Place(stage=need.stage))
+    except NeedsActor as need:
+        asked = ids.PickActor(pick.encounter, pick.menu, choices)
+        if question := panels.attacker_question(await request.view(), request.member, asked):
+            await request.reply.show(question)
+        else:
+            await _show_panel(request, panel, pick.who, notice=explain(need))
     except StaleChoice as stale:
         await _show_panel(request, panel, pick.who, notice=explain(stale))
     else:
@@ -196,11 +202,24 @@ async def _pick(pick: ids.PickChoice, request: Request, inputs: Inputs) -> None:
 
 
 @handle.register
+async def _pick_actor(pick: ids.PickActor, request: Request, inputs: Inputs) -> None:
+    who = int(inputs.value)
+    try:
+        await request.play(Pick(Panel.CARD, who, pick.menu, pick.choices, shared=True))
+    except NeedsSecondMenu as need:
+        await _show_panel(request, Panel.ACT, who, panels.Place(stage=need.stage))
+    except StaleChoice as stale:
+        await _show_panel(request, Panel.ACT, who, notice=explain(stale))
+
+
+@handle.register
 async def _block(button: ids.Block, request: Request, inputs: Inputs) -> None:
-    if message := request.interaction.message:
+    if (message := request.interaction.message) and not request.reply.on_panel:
         request.card = message.id
     try:
         await request.play(Block(button.token, button.attacks))
+    except WhoBlocks as question:
+        await request.reply.show(blocks.question(await request.view(), button, question.who))
     except StaleChoice as stale:
         await _show_panel(request, Panel.REACT, panels.ANYONE, notice=explain(stale))
 

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 import discord
 from discord import app_commands
@@ -14,11 +13,11 @@ from bot.cogs.base import BaseCog, Inputs, command, handle, option
 from bot.delivery.dispatcher import Request, error_reply
 from bot.delivery.message_text import text_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import NOBODY, CombatantView
+from bot.rules.core.facts import NOBODY
 from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.plans import NO_ACTION
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.emotes import PostEmote
+from bot.rules.moves.emotes import PostEmote, WhoseEmote
 from bot.rules.parsing.names import clean_multiline
 from bot.service.drafts import Written
 from bot.service.emotes import Page, PostedEmote
@@ -94,14 +93,11 @@ class WritingCog(BaseCog):
                 return
             try:
                 await _use_message(request, Written(text, message=message.id))
-            except Refusal as refusal:
-                if refusal.template != "say_which_acts":
-                    raise
+            except WhoseEmote as question:
                 await self.dispatcher.emotes.keep(request.caller, Written(text))
                 view = await request.view()
                 menu = ids.MessageVoiceMenu(view.encounter, view.round, message.id, interaction.id)
-                candidates = cast(tuple[CombatantView, ...], refusal.values["candidates"])
-                await request.reply.show(emotes.voice_question(candidates, menu))
+                await request.reply.show(emotes.voice_question([view[who] for who in question.who], menu))
 
     async def on_emote(self, interaction: discord.Interaction, message: discord.Message) -> None:
         async with self.dispatcher.request(interaction) as request:
@@ -195,13 +191,22 @@ async def _plan_form(form: ids.PlanForm, request: Request, inputs: Inputs) -> No
         await _send(request, form.who, action, written)
 
 
+async def _open_form(request: Request, write: ids.Write) -> None:
+    try:
+        page = await request.dispatcher.emotes.opening(request.caller, narrating=write.narrate, who=write.who)
+    except WhoseEmote as question:
+        view = await request.view()
+        await request.reply.private([emotes.voice_question([view[who] for who in question.who], write)])
+    else:
+        await request.reply.ask(emotes.form(page) if isinstance(page, Page) else plans.form(page))
+
+
 @handle.register
 async def _emote_pressed(pressed: _EmoteButton, request: Request, inputs: Inputs) -> None:
     service, caller, reply = request.dispatcher.emotes, request.caller, request.reply
     match pressed:
         case ids.Write():
-            page = await service.opening(caller, narrating=pressed.narrate)
-            await reply.ask(emotes.form(page) if isinstance(page, Page) else plans.form(page))
+            await _open_form(request, ids.Write(pressed.encounter, who=int(inputs.value)) if inputs.values else pressed)
         case ids.MyTexts():
             await reply.private([emotes.texts(await service.unposted(caller))])
         case ids.ListEmotes():
@@ -256,4 +261,4 @@ async def _reword(request: Request, emote: PostedEmote, text: str, parts: list[P
     done = "Edited" if text else "Deleted"
     lost = "I have lost track of its message, so a moderator has to delete that by hand."
     rest = "The message itself stays in the channel." if row.source else lost
-    await request.reply.show(Post(f"✅ {done}, in the story too." if messages else f"✅ {done} in the story. {rest}"))
+    await request.reply.show(Post(f"✅ {done}." if messages else f"✅ {done} in the fight's export. {rest}"))

@@ -279,6 +279,9 @@ class FightView:
     def has_acted(self, who: int) -> bool:
         return self._rules.mechanics.has_acted(self._fight.get(who))
 
+    def has_written(self, who: int) -> bool:
+        return who in self._fight.written
+
     def owes_emote(self, who: int) -> bool:
         return owes_emote(self._fight, self._fight.get(who))
 

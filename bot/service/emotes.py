@@ -47,14 +47,19 @@ class Emotes:
     def __init__(self, fights: Fights) -> None:
         self._fights, self._store, self._texts = fights, fights.store, fights.store.emotes
 
-    async def opening(self, caller: Caller, *, narrating: bool) -> Page | PlanPanel:
-        """Return the form, or the plan panel if the player's turn is still to come or they have an action to choose."""
+    async def opening(self, caller: Caller, *, narrating: bool, who: int | None = None) -> Page | PlanPanel:
+        """Return the form, or the plan panel if the player's turn is still to come or they have an action to choose.
+
+        It is for `who` if that is one of the member's own characters.
+        """
         kept, current = await self._texts.drafts(caller.channel, caller.member), await self._fights.current(caller)
         require_may_write(caller)
+        own = who if any(each.id == who for each in current.fight.owned_by(caller.member)) else None
+        move = PostEmote(0, NOBODY, token=0) if narrating else PostEmote(0, own)
         try:
-            after = self._fights.played(current, caller, PostEmote(0, NOBODY, token=0) if narrating else PostEmote(0))
+            after = self._fights.played(current, caller, move)
         except CanPlan:
-            return await current.previewing(lambda: plans.outlook(current, caller, None, kept))
+            return await current.previewing(lambda: plans.outlook(current, caller, own, kept))
         who = after.voice or NOBODY
         if who and current.rules.planning and may_plan(current.fight, caller.member, current.fight.get(who)):
             outlook = await current.previewing(lambda: plans.outlook(current, caller, who, kept))

@@ -299,8 +299,10 @@ def _(event: events.CanStill, view: FightView) -> list[Line]:
     who, pings = name(view, event.who), players_of(view, event.who)
     if event.option is events.RemainingOption.ACT:
         return [Line(f"{who} still has this round's action.", "", "✊", pings, hint="Press Act.", act=True)]
-    hint = "" if any(view.blocks([view[event.who]])) else "Press React."  # Block has a line of its own
-    return [Line(f"{who} can still block the hit,", "and stay standing.", "🛡️", pings, hint=hint, react=True)]
+    block = next(view.blocks([view[event.who]]), None)
+    hit, hint = (f"{name(view, block.attacker)}'s", "Press Block here, or React.") if block else ("the", "Press React.")
+    head = f"{who} can still block {hit} hit"
+    return [Line(head, "and get back up, until the next roll.", "🛡️", pings, hint=hint, react=True)]
 
 
 @chat.register

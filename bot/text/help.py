@@ -108,7 +108,7 @@ _PLANS = [
     Line("Plan", "is on the roll list of a pre-roll fight. Pick an action and write your emote, in private.", "📝"),
     Line("On your turn", "both are posted by themselves. Until then you can change or withdraw them."),
     Line("If the outcome changes", "first, the plan waits for you, and Write says why."),
-    Line("Write", hint="or /emote posts an emote on your turn, or after it. ||Spoilers|| and ~~strike-through~~ work."),
+    Line("Write", hint="or /emote posts one emote a round, on or after your turn. ||Spoilers|| and ~~strikes~~ work."),
     Line("A typo?", "Press More, then Emotes, to edit or remove one."),
     Line("No text is lost:", "one that was not posted is there when you next press Write, and under More, My texts."),
     Line(hint="/encounter story gives the fight with its emotes, for your forum."),

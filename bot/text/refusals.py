@@ -85,7 +85,8 @@ _SHARED = {
     "emote_can_plan": (
         "It is not {who}'s turn yet. Press Plan or Write to prepare it, and it will be posted on their turn."
     ),
-    "emote_too_late": "{who}'s turn is over for this round.",
+    "emote_too_late": "{who}'s turn is over, and this round's emote is posted. To edit it, press More, then Emotes.",
+    "plan_too_late": "{who}'s turn is over for this round.",
     "hidden_cannot_speak": (
         "{who} is hidden, and speaking would give it away, so nothing was posted. "
         "Narrate as the GM instead, or reveal it first with /combatant edit hidden:false."
@@ -274,7 +275,7 @@ _SHARED = {
     "pick_who_first": "Pick who attacks first.",
     "stale_block": "That Block button is out of date, so no point was spent. Here are the current choices.",
     "block_not_yours": "That Block is for someone else's character, so no point was spent. Here is what you can do.",
-    "block_for_whom": "More than one character can block. Pick who does.",
+    "block_for_whom": "More than one character can block.",
     "stale_choice": "That choice is out of date, so nothing changed. Here are the current choices.",
     "needs_more": "I need one more answer for that. Please try again.",
     "claimed_already": "Someone has claimed that character already. Press Join again.",
@@ -288,7 +289,7 @@ _SHARED = {
     "sure_without_list": "Your list has not been added yet: press Add under it first. Roll without it?",
     "sure_with_all_hidden": "Every enemy is hidden, and does nothing until you press More, then Reveal. Roll anyway?",
     "sure_of_last_chance": (
-        "{doomed:few} can still block the hit and stay standing, with React. If you go on, they lose that chance."
+        "{doomed:few} can still block the hit and get back up, with React. If you go on, they lose that chance."
     ),
     # Undo
     "nothing_to_undo": "There is nothing to undo. To end the whole fight, the GM can use /encounter end.",

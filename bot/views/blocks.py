@@ -10,8 +10,10 @@ from bot.rules.view import FightView
 from bot.text.combatants import name, names
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.posts import Button
+from bot.views.markup import plain
+from bot.views.posts import Button, Post, post_of
 
+_ROW = 5  # buttons
 _MOST_ATTACKS = 10  # that fit in a button's id
 
 
@@ -39,6 +41,17 @@ def for_fallen(view: FightView, events: Iterable[Event]) -> list[BlockOffer]:
 def button(view: FightView, blocks: Sequence[BlockOffer]) -> list[Button]:
     attacks = tuple(each.attack for each in blocks)
     return [Button("Block", ids.Block(view.encounter, view.token, attacks))] if blocks else []
+
+
+def question(view: FightView, pressed: ids.Block, who: Sequence[int]) -> Post:
+    """Ask which character a press is for, with a Block button for each."""
+    attacks = [each for each in view.attacks() if each.number in pressed.attacks and each.taken_by in who]
+    buttons = [
+        Button(plain(name(view, each.taken_by), 80), ids.Block(view.encounter, pressed.token, (each.number,)))
+        for each in attacks
+    ]
+    rows = [buttons[start : start + _ROW] for start in range(0, len(buttons), _ROW)]
+    return post_of([Line("Who blocks?", "It costs their Defense Point.")], rows)
 
 
 def cost(view: FightView, blocks: Sequence[BlockOffer]) -> list[Line]:

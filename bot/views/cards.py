@@ -100,7 +100,9 @@ def plays_itself(view: FightView) -> bool:
 def _rows(view: FightView, block: Sequence[BlockOffer]) -> list[Row]:
     if view.turn is Side.PLAYERS and view.has_rivals:
         return [*duels.shared_menus(view), *controls(view, block)]
-    return [*panels.card_rows(view, view.holders(), shared=isinstance(view.turn, Side)), *controls(view, block)]
+    holders, shared = view.holders(), isinstance(view.turn, Side)
+    reacts = shared or not holders or not holders[0].is_character or view.has_offer(holders[0].id, Panel.REACT)
+    return [*panels.card_rows(view, holders, shared=shared), *controls(view, block, reacts=reacts)]
 
 
 def _posts(texts: list[Text], rows: list[Row]) -> list[Post]:
@@ -198,8 +200,8 @@ def holding(view: FightView) -> list[Button]:
     return [*hold(view), *([Button("Narrate", ids.Write(view.encounter, narrate=True))] if _emotes_on(view) else [])]
 
 
-def write(view: FightView) -> list[Button]:
-    return [Button("Write", ids.Write(view.encounter), Style.primary)] if _emotes_on(view) else []
+def write(view: FightView, who: int | None = None) -> list[Button]:
+    return [Button("Write", ids.Write(view.encounter, who=who), Style.primary)] if _emotes_on(view) else []
 
 
 def emote_buttons(view: FightView, *, emotes: bool, texts: bool) -> list[Button]:
@@ -211,7 +213,7 @@ def openers(view: FightView) -> list[Button]:
     return [opener(view, panel) for panel in view.panels]
 
 
-def controls(view: FightView, block: Sequence[BlockOffer] = (), *, gm: bool = True) -> list[Row]:
+def controls(view: FightView, block: Sequence[BlockOffer] = (), *, gm: bool = True, reacts: bool = True) -> list[Row]:
     """Return the buttons that apply now. A public card includes the GM's, and the rules check who presses."""
     if view.ended:
         return [[next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []]
@@ -226,7 +228,7 @@ def controls(view: FightView, block: Sequence[BlockOffer] = (), *, gm: bool = Tr
         first = [*leading, done(view), *act]
     else:
         first = [*act, done(view)]
-    buttons = [*first, *(blocks.button(view, block) or react(view)), more]
+    buttons = [*first, *(blocks.button(view, block) or (react(view) if reacts else [])), more]
     chat = [Button("Game chat", ids.GameChat(view.encounter))] if view.settings.game_chat else []
     running = [*chat, *(hold(view) if view.held else [])] if gm else []
     running += [end(view)] if (gm or view.is_duel) and view.decided else []

@@ -156,7 +156,7 @@ def _speaker(view: FightView, who: int) -> str:
     return "The GM" if who == NOBODY else name(view, who)
 
 
-def voice_question(candidates: Sequence[CombatantView], menu: ids.MessageVoiceMenu) -> Post:
+def voice_question(candidates: Sequence[CombatantView], menu: ids.MessageVoiceMenu | ids.Write) -> Post:
     options = [Option(name_of(each), str(each.id)) for each in candidates[:MOST_OPTIONS]]
     return Post("**Whose emote is it?**", rows=[[Select("Pick a character…", menu, options)]])
 

@@ -149,6 +149,13 @@ class Block(FightId, frozen=True, tag="block"):
     attacks: tuple[int, ...]  # the one that it stops for each character
 
 
+class PickActor(FightId, frozen=True, tag="pick-who"):
+    """Asks which character makes a pick from a shared card."""
+
+    menu: str
+    choices: tuple[str, ...]
+
+
 class ActorPage(FightId, frozen=True, tag="who"):
     panel: Panel
     page: Index = 0
@@ -364,6 +371,7 @@ class WithdrawPlan(FightId, frozen=True, tag="plan-withdraw"):
 
 class Write(FightId, frozen=True, tag="write"):
     narrate: bool = False
+    who: int | None = None  # the character whose result it is under; as a menu, it sends its own
 
 
 class EmoteForm(FightId, frozen=True, tag="emote-form"):

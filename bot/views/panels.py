@@ -16,7 +16,7 @@ from bot.rules.moves.menu_picks import NeedsText
 from bot.rules.view import FightView
 from bot.text.catalog import VOCABULARIES
 from bot.text.choices import aiming, label
-from bot.text.combatants import gauge, name_of
+from bot.text.combatants import gauge, name_of, names
 from bot.text.lines import Line
 from bot.text.registry import choice, lines_of
 from bot.views import ids, posts
@@ -146,6 +146,23 @@ def chooser(view: FightView, member: int, kind: Panel, page: int = 0, notice: st
     return _post([Line(f"Who {kind}s?")], [[menu], page_buttons], notice)
 
 
+def attacker_question(view: FightView, member: int, pick: ids.PickActor) -> Post | None:
+    """Ask who makes a shared card's pick. Return None if none of the member's characters can."""
+    keys = [each.rpartition(".")[0] for each in pick.choices]
+
+    def can_pick(who: int) -> bool:
+        menus = (menu for menu in view.menus(who, Panel.CARD) if menu.key == pick.menu)
+        return any(offer.key in keys and not offer.blocked for menu in menus for offer in menu.offers)
+
+    playable = view.owned_by(member) or (view.holders() if view.gm else [])
+    able = list(islice((each for each in playable if can_pick(each.id)), MOST_OPTIONS + 1))
+    if not able or len(able) > MOST_OPTIONS or not ids.fits(pick):
+        return None
+    targets = [each.id for each in view.roster() if str(each.id) in keys]
+    question = f"Who attacks {names(view, targets)}?" if targets else "Who attacks?"
+    return _post([Line(question)], [[Select("Attack as…", pick, page_of(able, 0)[0])]], "")
+
+
 def absentees(view: FightView, page: int = 0) -> Post:
     """Return the GM's menu of characters to mark away, starting with those that the turn is waiting for."""
     form_id, due = (view.encounter, view.token), {holder.id for holder in view.holders()}
@@ -168,8 +185,8 @@ def _listing(view: FightView, menu: Menu, offers: list[Offer]) -> _Listing:
     first = _options(view, offers[:MOST_OPTIONS])
     sizes = [option.size for option in first]
     if len(offers) > MOST_OPTIONS:  # the choices not yet previewed may name others, with longer names
-        names = [len(name.encode()) for name in view.names()]
-        sizes = [max(sizes) + _NAMES_A_CHOICE * (max(names) - min(names))] * MOST_OPTIONS
+        lengths = [len(name.encode()) for name in view.names()]
+        sizes = [max(sizes) + _NAMES_A_CHOICE * (max(lengths) - min(lengths))] * MOST_OPTIONS
     return _Listing(menu, offers, first, sizes)
 
 

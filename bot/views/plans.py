@@ -222,7 +222,7 @@ def form(state: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
     if wanted is None and not state.idle.stake.works and not state.offset:
         preset = options[-1].value
     if ordinary := state.due and plan is None and chosen is None:
-        note = "It happens when your emote is posted. Leave it empty for no action."
+        note = "It happens when your emote is posted."
     options = [_with_outcome(state, option) for option in options]
     action = Field(ACTION, "Your action", plain(note), filled=preset or "", options=options, required=not ordinary)
     where = ids.PlanForm(state.view.encounter, state.who, view.round, state.attacks, draft.source if draft else 0)

@@ -38,6 +38,8 @@ def _controls(view: FightView, own: Sequence[CombatantView]) -> list[Row]:
     if view.gm:
         return rows
     useless: list[ids.ComponentId] = [] if any(each in own for each in view.holders()) else [cards.done(view).id]
+    if all(view.has_written(each.id) and each not in view.holders() for each in own):
+        useless += [button.id for button in cards.write(view)]
     idle = (panel for panel in view.panels if not any(view.has_offer(each.id, panel) for each in own))
     useless += [cards.opener(view, panel).id for panel in idle]
     return [[button for button in row if button.id not in useless] for row in rows]

@@ -292,5 +292,5 @@ def _done(step: SeenStep) -> list[Button]:
     if any(holder.id == acted and holder.owner != actor for holder in holders):
         return [*(() if view.turn is Side.PLAYERS else cards.write(view)), cards.done(view, acted)]
     if not step.typed and any(holder.owner is not None and holder.owner == actor for holder in holders):
-        return [*cards.write(view), cards.done(view)]
+        return [*cards.write(view, acted if view.turn is Side.PLAYERS else None), cards.done(view)]
     return []

@@ -81,7 +81,7 @@ async def test_whoever_is_jumped_over_is_pinged_with_an_act_button(guild):
 
 async def test_whoever_falls_is_told_that_react_can_block_the_blow(guild):
     seen = await skirmish(guild, health=1)
-    assert "Ana can still block the hit" in seen.public and "ana" in seen.pinged
+    assert "Ana can still block" in seen.public and "ana" in seen.pinged
 
 
 async def test_the_new_victim_of_an_attack_is_pinged(guild):

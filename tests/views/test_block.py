@@ -11,7 +11,7 @@ async def test_one_tap_turns_the_hit_into_a_miss_and_undo_brings_the_button_back
     card = await anas_turn(guild)
     assert "🛡️ Block makes Wolf's hit miss, for your only Defense Point." in card.text
     after = (await guild.press("ana", "Block")).card
-    assert (after.id, after.buttons) == (card.id, ["Write", "Done", "Act", "React", "More"])
+    assert (after.id, after.buttons) == (card.id, ["Write", "Done", "Act", "More"])
     assert (await health(guild, "Ana"), await points(guild, "Ana")) == (4, 0)
     await guild.run("ana", "undo")
     assert (await health(guild, "Ana"), await points(guild, "Ana")) == (3, 1)
@@ -65,7 +65,7 @@ async def test_whoever_is_down_from_the_blow_has_it_on_the_enemies_card_and_at_t
     await guild.start("Ana", "Bo", enemies=["Wolf"], health=1)
     card = (await guild.run("gm", "preroll", rolls="Ana=14, Bo=5, Wolf=17>Ana")).card
     assert "Block makes Wolf's hit on Ana miss, for their only Defense Point." in card.text
-    assert "Block" in card.buttons and "React" not in card.text
+    assert "Block" in card.buttons and "Press Block here, or React." in card.text
     assert "Block" not in (await guild.press("gm", "Done")).card.buttons
     last = (await guild.press("bo", "Done")).card
     await guild.press("ana", "Block", last)
@@ -77,7 +77,7 @@ async def test_in_a_shared_turn_it_acts_for_whoever_presses(guild):
     await guild.run("gm", "preroll", rolls="Ana=14, Bo=5, Cy=3, Wolf=17>Ana, Wolf=12>Bo")
     card = (await guild.press("gm", "Done")).card
     assert "for 1 Defense Point. Ana and Bo can use it." in card.text
-    assert "Pick who does" in await guild.refused(guild.press("gm", "Block", card))
+    assert "Who blocks?" in await guild.refused(guild.press("gm", "Block", card))
     assert "someone else's" in await guild.refused(guild.press("cy", "Block", card))
     await guild.press("bo", "Block", card)
     assert (await health(guild, "Ana"), await health(guild, "Bo")) == (3, 4)

@@ -37,7 +37,7 @@ async def test_react_is_nowhere_once_the_last_point_is_spent(guild):
 async def test_react_explains_its_words(guild):
     await skirmish(guild)
     lines = (await guild.press("bo", "React")).panel.text.splitlines()
-    assert [line.partition(":")[0] for line in lines[-3:]] == ["Ward", "Defend", "Ready"]
+    assert [line.partition(":")[0] for line in lines[-3:]] == ["Defend", "Ward", "Ready"]
 
 
 async def test_the_plan_panel_has_no_button_that_reads_like_the_cards(guild):

@@ -116,9 +116,8 @@ async def test_on_a_shared_card_each_attacks_with_their_own_roll(guild):
     assert card.pings == {"ana", "bo", "cy"} and card.menus == {"Attack…": ["Wolf · ♥♥♥♥"]}
     assert "Bo rolled 5" in await guild.refused(guild.pick("bo", "Attack", "Wolf", on=card))
     assert "Waiting for Ana and Cy." in (await guild.press("bo", "Done")).public
-    assert "Pick who attacks first" in await guild.refused(guild.pick("gm", "Attack", "Wolf", on=card))
-    await guild.pick("gm", "Act as", "Cy")
-    assert "Cy hits Wolf" in (await guild.pick("gm", "Attack", "Wolf")).public
+    assert "Who attacks Wolf?" in await guild.refused(guild.pick("gm", "Attack", "Wolf", on=card))
+    assert "Cy hits Wolf" in (await guild.pick("gm", "Attack as", "Cy")).public
     seen = await guild.together(guild.press("ana", "Done", card), guild.press("cy", "Done", card))
     assert "Round 1 is over" in seen.card.text
 

@@ -428,7 +428,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     planned_seconds: float = 0.0
     ready: tuple[int, ...] = ()  # combatants whose plan is expected to play. Plans are stored separately
     held: bool = False
-    written: tuple[int, ...] = ()  # who has ended their own turn this round, or posted the emote that followed it
+    written: tuple[int, ...] = ()  # who has posted their turn's emote this round
     read_until: float = 0.0  # when the last emote will have been read
     secret_rolls: tuple[int, ...] = ()  # the steps that hold the latest few, for a GM's Status
 

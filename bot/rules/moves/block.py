@@ -2,9 +2,18 @@
 
 from dataclasses import dataclass
 
+from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import Move, MoveContext
 from bot.rules.core.state import Combatant
 from bot.rules.moves.menu_picks import StaleChoice
+
+
+class WhoBlocks(Refusal):
+    """The press fits several characters."""
+
+    def __init__(self, who: list[int]) -> None:
+        super().__init__("block_for_whom")
+        self.who = who
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class Block(Move):
         if not meant:
             raise StaleChoice("block_not_yours")
         if len(meant) > 1:
-            raise StaleChoice("block_for_whom")
+            raise WhoBlocks([each.id for each in meant])
         block = next(ctx.rules.presentation.blocks(fight, meant), None)
         if block is None or block.offer.attack not in self.attacks:
             raise StaleChoice("stale_block")

@@ -21,18 +21,26 @@ class CanPlan(Refusal):
     """Raised when it is too soon for an emote, but the member can send a plan."""
 
 
+class WhoseEmote(Refusal):
+    """Raised when an emote could be that of several of the member's characters."""
+
+    def __init__(self, candidates: list[Combatant]) -> None:
+        super().__init__("say_which_acts", candidates=candidates)
+        self.who = [each.id for each in candidates]
+
+
 def post(ctx: MoveContext, who: int, length: int, *, own_message: bool = False) -> None:
     ctx.emit(Emoted(who, own_message=own_message))
     ctx.fight.read_until = ctx.now + length / _CHARACTERS_READ_PER_SECOND
 
 
 def owes_emote(fight: Fight, combatant: Combatant) -> bool:
-    """Return whether its turn passed without its player ending it, which allows one late emote."""
+    """Return whether its turn has come without an emote so far, which allows one until the next roll."""
     return combatant.reached and combatant.id not in fight.written
 
 
 def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
-    """Return the combatant that the member writes as, or None for narration. A button picks the first of several."""
+    """Return the combatant that the member writes as, or None for narration."""
     fight = ctx.fight
     if ref is not None:
         return speaker(ctx, ref)
@@ -40,14 +48,16 @@ def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
     due = {holder.id for holder in holders}
     if not any(c.id in due for c in own) and ctx.actor.gm and is_enemy_turn(fight):
         return None
-    likely = [c for c in own if c.id in due] or [c for c in own if owes_emote(fight, c)]
+    # Outside their turn a GM narrates, unless their own character has fallen before they could write.
+    late = [c for c in own if owes_emote(fight, c) and not (ctx.actor.gm and c.up)]
+    likely = [c for c in own if c.id in due] or late
     if not likely and ctx.actor.gm:
         writes_for_holder = isinstance(fight.turn, int) and not fight.held and not fight.clock.playing
         return holders[0] if writes_for_holder else None
     if not own:
         raise no_character(fight, ctx.actor.member)
-    if len(likely) > 1 and ctx.actor.sure:
-        raise Refusal("say_which_acts", candidates=likely)
+    if len(likely) > 1:
+        raise WhoseEmote(likely)
     return min(likely or own, key=lambda character: character.reached)
 
 
@@ -112,10 +122,9 @@ class PostEmote(Move):
         if character.owner not in (None, ctx.actor.member):
             ctx.emit(ActedFor(character.id))
         post(ctx, character.id, self.length, own_message=self.own_message)
+        fight.written += (character.id,)
         if has_turn:
             end_own_part(ctx, [character])
-        else:
-            fight.written += (character.id,)
 
 
 @dataclass(frozen=True)

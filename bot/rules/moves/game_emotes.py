@@ -117,9 +117,9 @@ class PlayGameEmote(Move):
         if plan.length and fight.settings.emotes is EmoteMode.ON:
             ctx.emit(Emoted(plan.who, in_game=True))
         finished = plan.length and not planning.acts_again(ctx, character)
+        if finished and plan.who not in fight.written:
+            fight.written += (plan.who,)
         if finished and turns.holds(fight, ctx.rules, character):
             end_own_part(ctx, [character])
-        elif finished and plan.who not in fight.written:
-            fight.written += (plan.who,)
         if not ctx.events:
             ctx.emit(Planned(plan.who, withdrawn=True))

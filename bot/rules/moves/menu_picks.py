@@ -28,6 +28,10 @@ class StaleChoice(Refusal):
     """The choice is no longer on offer, or would now turn out differently."""
 
 
+class NeedsActor(StaleChoice):
+    """A shared card's choice could be meant for several characters."""
+
+
 class NeedsText(Refusal):
     """The choice needs a form to be filled in first."""
 
@@ -86,10 +90,11 @@ class Pick(Move):
     choices: tuple[str, ...]
     text: str | None = None
     stage: str = ""
+    shared: bool = False  # it was picked on a shared card, and `actor` was asked for afterwards
 
     def apply(self, ctx: MoveContext) -> None:
         if self.actor is None and len(ctx.fight.owned_by(ctx.actor.member)) != 1:
-            raise StaleChoice("pick_who_first")
+            raise NeedsActor("pick_who_first")
         menu, picked = self._picked(ctx)
         first, outcome = picked[0]
         move: Any = first.move
@@ -110,7 +115,7 @@ class Pick(Move):
         for menu in (menu for menu in menus if menu.key == self.menu):
             for offer in (offer for offer in menu.offers if offer.key in keys):
                 outcome = preview_of(fight, offer).outcome
-                if choice_id(fight, offer, None if self.actor is None else outcome, public) in self.choices:
+                if choice_id(fight, offer, None if self.shared or not self.actor else outcome, public) in self.choices:
                     found.append((offer, outcome))
                 if len(found) == len(self.choices) <= menu.most:
                     return menu, found

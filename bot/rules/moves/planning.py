@@ -106,7 +106,7 @@ def planner(ctx: MoveContext, ref: CombatantRef | None) -> Combatant:
         raise Refusal("plan_nobody") if ctx.actor.gm else no_character(fight, ctx.actor.member)
     if len(likely) > 1 and ctx.actor.sure:
         raise Refusal("say_which_acts", candidates=likely)
-    return min(likely, key=lambda c: (c.id in fight.written, c.id in fight.ready))
+    return min(likely, key=lambda c: (c.reached and not turns.holds(fight, ctx.rules, c), c.id in fight.ready))
 
 
 def acts_again(ctx: MoveContext, character: Combatant) -> bool:
@@ -142,7 +142,7 @@ class PlayPlan(Move):
         has_turn = turns.holds(fight, ctx.rules, character)
         posts = plan.length > 0 and fight.settings.emotes is EmoteMode.ON
         if not has_turn and (not emotes.owes_emote(fight, character) if posts else plan.intent.action == NO_ACTION):
-            raise Refusal("emote_too_late", who=character)
+            raise Refusal("emote_too_late", who=character) if posts else Refusal("plan_too_late", who=character)
         read_until = fight.read_until
         if plan.intent.action != NO_ACTION:
             projection.planning_of(ctx.rules).move(plan.who, plan.intent).apply(ctx)
@@ -156,12 +156,12 @@ class PlayPlan(Move):
             fight.planned_seconds += max(fight.clock.plays_at, read_until) - fight.clock.plays_at + fight.settings.beat
         if self.by_itself:
             fight.clock = replace(fight.clock, plays_at=ctx.now + fight.settings.beat)
+        if posts and not goes_on:
+            fight.written += (character.id,)
         if has_turn and goes_on:
             request_card(ctx, (character.id,))
         elif has_turn:
             end_own_part(ctx, [character])
-        elif posts and not goes_on:
-            fight.written += (character.id,)
 
 
 @dataclass(frozen=True)

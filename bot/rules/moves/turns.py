@@ -68,7 +68,6 @@ def request_card(ctx: MoveContext, who: tuple[int, ...]) -> None:
 def end_own_part(ctx: MoveContext, own: list[Combatant]) -> None:
     ended = _ids(own)
     ctx.emit(events.PartEnded(ended, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.id not in ended)))
-    ctx.fight.written += ended
     turns.end_part(ctx, own)
 
 

@@ -149,6 +149,7 @@ class IncomingAttack(Fact):
 
     who: Subject
     attack: AttackReport
+    fells: Annotated[bool | None, NumbersOf("who")] = False  # it is the last hit to come, and they will be down
 
 
 class RoundAttacks(Fact):

@@ -163,7 +163,7 @@ def own_turn(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice = TurnAdv
         *_other_tables(fight, fighter),
         _own_health(fight, fighter),
         *effect_views(fighter),
-        *(card_facts.IncomingAttack(fighter.id, report) for report in incoming.reports(fight, attacks)),
+        *incoming.on_card(fight, fighter, attacks),
     ]
 
 
@@ -180,7 +180,7 @@ def _advice(fight: PrerollFight, fighter: Fighter) -> TurnAdvice:
         and roll_preview.works(fight, fighter, table)
     ):
         return TurnAdvice.PICK if _enemy_stands(fight, fighter) else TurnAdvice.NO_ENEMY
-    if any(choices.guardable_attacks(fight, fighter, Payment.ACTION)):
+    if choices.can_stop_a_hit(fight, fighter, Payment.ACTION):
         return TurnAdvice.GUARD
     menus = choices.menus(fight, fighter, Panel.ACT, "")
     return TurnAdvice.OTHERS if has_offer(menus, HEAL, "use") else TurnAdvice.NOTHING
@@ -257,10 +257,10 @@ def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
         yield Tip.NO_REACTIONS
     elif not fight.round:
         yield from [Tip.PASSIVES] if offered("wards", "covers") else []
-        yield from [Tip.READY, Tip.WARD, Tip.DEFEND] if offered(*_READYING) else []
+        yield from [Tip.READY, Tip.DEFEND, Tip.WARD] if offered(*_READYING) else []
     elif panel is Panel.REACT:
         yield from [Tip.REACT_COSTS] if offered() else [] if fighter.points else [Tip.NO_POINT]
-        yield from [Tip.WARD, Tip.DEFEND] if fighter.up and offered(*_READYING, "guard") else []
+        yield from [Tip.DEFEND, Tip.WARD] if fighter.up and offered(*_READYING, "guard") else []
         yield from [Tip.READY] if offered(*_READYING) else []
     elif fighter.reached or allowed(action_checks.require_turn, fight, fighter):
         yield from [Tip.MISS] if fighter.up and _advice(fight, fighter) is TurnAdvice.GUARD else []

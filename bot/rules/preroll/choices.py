@@ -80,9 +80,8 @@ def blocks(fight: PrerollFight, characters: Iterable[Fighter]) -> Iterator[Block
             continue
         point = Guard(fighter.id, GuardKind.WARD, Payment.POINT)
         for attack in sorted(hits, key=lambda hit: -hit.damage):
-            misses = not attack_rolls.harms_at(fight, attack, attack_rolls.final_roll(attack, (*attack.guards, point)))
             if (
-                misses
+                _stops(fight, attack, point)
                 and guards.is_worth_guarding(fight, attack, history)
                 and guards.works(fight, attack, point, allowance)
             ):
@@ -236,6 +235,20 @@ def guardable_attacks(fight: PrerollFight, fighter: Fighter, how: Payment) -> It
         tried = (guards.works(fight, attack, guard, allowance) for guard in _fitting(affordable, attack))
         if any(works is not False for works in tried) and guards.is_worth_guarding(fight, attack, history):
             yield attack
+
+
+def can_stop_a_hit(fight: PrerollFight, fighter: Fighter, how: Payment) -> bool:
+    """Return whether one of a character's guards would turn a hit into a miss."""
+    affordable = _affordable(fight, fighter, how)
+    return any(
+        _stops(fight, attack, guard)
+        for attack in guardable_attacks(fight, fighter, how)
+        for guard in _fitting(affordable, attack)
+    )
+
+
+def _stops(fight: PrerollFight, attack: PrerollAttack, guard: Guard) -> bool:
+    return not attack_rolls.harms_at(fight, attack, attack_rolls.final_roll(attack, (*attack.guards, guard)))
 
 
 def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Offer]:

@@ -17,6 +17,7 @@ from bot.rules.core.state import AttackResult, State
 from bot.rules.moves.projection import project
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.preroll import attack_rolls, numbered_attacks, roll_preview, table_lookup
+from bot.rules.preroll.card_facts import IncomingAttack
 from bot.rules.preroll.events import AttackReport, AttacksChanged, Guarded, Rolled, RollList
 from bot.rules.preroll.state import Fighter, PrerollAttack, PrerollFight
 
@@ -68,6 +69,15 @@ def reports(fight: PrerollFight, attacks: Sequence[PrerollAttack]) -> list[Attac
     """Report each attack as it landed, or as it will."""
     ahead = _after(fight, attacks)
     return [_report(fight, ahead, attack) for attack in attacks]
+
+
+def on_card(fight: PrerollFight, fighter: Fighter, attacks: Sequence[PrerollAttack]) -> list[IncomingAttack]:
+    """Report the attacks on a character, marking the last hit to come if they will be down after it."""
+    ahead = _after(fight, attacks)
+    found = [_report(fight, ahead, attack) for attack in attacks]
+    hits = [r for r in found if r.result is AttackResult.INCOMING and r.taken_by == fighter.id and r.damage]
+    last = hits[-1] if hits and fighter.up and not ahead.get(fighter.id).health else None
+    return [IncomingAttack(fighter.id, report, fells=report is last) for report in found]
 
 
 def roll_list(fight: PrerollFight) -> RollList:

@@ -16,14 +16,23 @@ from bot.text.outcome_text import with_bonus
 from bot.text.phrases import counted, dotted
 from bot.text.preroll import mass_attacks, tables
 from bot.text.preroll.events import barred, own_roll
-from bot.text.preroll.roll_text import MEANINGS, arithmetic, for_damage, hits, other_outcomes, quoted_note, verb
+from bot.text.preroll.roll_text import (
+    MEANINGS,
+    arithmetic,
+    for_damage,
+    hits,
+    is_blocked,
+    other_outcomes,
+    quoted_note,
+    verb,
+)
 from bot.text.registry import ChatEntry, Topic, badge, chat, chat_badge, chat_of, lines
 from bot.text.scenes import goals
 from bot.text.settings import how_to_end
 
 _ADVICE = {
     TurnAdvice.NONE: "",
-    TurnAdvice.GUARD: "You can still guard someone, with Act. Then {end}.",
+    TurnAdvice.GUARD: "You can still defend or ward someone, with Act. Then {end}.",
     TurnAdvice.PICK: "Pick a target.",
     TurnAdvice.OTHERS: "Act has your other actions. Then {end}.",
     TurnAdvice.NOTHING: "To end your turn, {end}.",
@@ -31,7 +40,7 @@ _ADVICE = {
     TurnAdvice.NO_ENEMY: "No enemy is left: press Act, or Done.",
 }
 _ADVICE_TO_GM = _ADVICE | {
-    TurnAdvice.GUARD: "They can still guard someone, with Act. Otherwise press Done.",
+    TurnAdvice.GUARD: "They can still defend or ward someone, with Act. Otherwise press Done.",
     TurnAdvice.PICK: "Pick their target.",
     TurnAdvice.OTHERS: "Act has their other actions. Otherwise press Done.",
     TurnAdvice.NOTHING: "Press Done when they have posted.",
@@ -46,11 +55,14 @@ _TIPS = {
     Tip.PASSIVES: f"Free before round 1: a passive ward takes {PASSIVE_WARD} off enemies' rolls in that round.",
     Tip.REACT_COSTS: "Reacting costs your Defense Point. It does not come back this fight; you keep your action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and you have none.",
-    Tip.WARD: "halve an enemy's roll against you or an ally, so that it may miss.",
-    Tip.DEFEND: "the same for an ally, but if it still hits, it hits you instead.",
+    Tip.WARD: "halve an enemy's roll against you or an ally, from where you are.",
+    Tip.DEFEND: "step in front of an ally and halve the enemy's roll. If it still hits, it hits you instead.",
     Tip.READY: "choose now, and the Defense Point is spent by itself on the next hit.",
-    Tip.ACTION_GUARDS: "To ward takes half your roll off an enemy's. To defend also makes you its target.",
-    Tip.MISS: "After a miss you can still guard someone, or try something else.",
+    Tip.ACTION_GUARDS: (
+        "Defend or ward to lower an enemy's roll by half of yours. "
+        "If you defend, you step in and take any hit. If you ward, you stay where you are."
+    ),
+    Tip.MISS: "After a miss you can still defend or ward someone, or try something else.",
     Tip.BARRED: "While that lasts, you can neither act nor protect anyone.",
     Tip.BYSTANDER: "A bystander has no roll, turn or Defense Point.",
     Tip.WAIT: "It is not your turn yet. To pick your action now, press Plan.",
@@ -62,10 +74,13 @@ _TIPS_TO_GM = _TIPS | {
     Tip.UNCONSCIOUS: "They are unconscious, and can only block a hit on themself, if that leaves them standing.",
     Tip.REACT_COSTS: "Reacting costs their Defense Point. It does not come back this fight; they keep their action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and they have none.",
-    Tip.WARD: "halve an enemy's roll against them or an ally, so that it may miss.",
-    Tip.DEFEND: "the same for an ally, but if it still hits, it hits the defender instead.",
-    Tip.ACTION_GUARDS: "To ward takes half their roll off an enemy's. To defend also makes them its target.",
-    Tip.MISS: "After a miss they can still guard someone, or try something else.",
+    Tip.WARD: "halve an enemy's roll against them or an ally, from where they are.",
+    Tip.DEFEND: "step in front of an ally and halve the enemy's roll. If it still hits, it hits the defender instead.",
+    Tip.ACTION_GUARDS: (
+        "They can defend or ward to lower an enemy's roll by half of theirs. "
+        "If they defend, they step in and take any hit. If they ward, they stay where they are."
+    ),
+    Tip.MISS: "After a miss they can still defend or ward someone, or try something else.",
     Tip.BARRED: "While that lasts, they can neither act nor protect anyone.",
     Tip.WAIT: "Their roll is a fumble, which takes effect as their turn starts.",
     Tip.DOWN: "They are unconscious, and can do nothing until they are back up.",
@@ -258,7 +273,11 @@ def _(fact: card_facts.IncomingAttack, view: FightView) -> list[Line]:
     rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, view)}"
     reader = None if view.is_played_in_game(fact.who) else fact.who
     news += other_outcomes(attack, view, brief=True, you=reader)
-    news += f" (attack {attack.number}{rolled})." if hits(attack) or attack.guards else "."
+    if is_blocked(attack):
+        news += " (blocked)."
+    else:
+        news += f" (attack {attack.number}{rolled})." if hits(attack) or attack.guards else "."
+    news += f" That will take {you(view, fact.who)} down." if fact.fells else ""
     return [Line(detail=news, icon="🩸" if hits(attack) else "💨", attack=attack.number)]
 
 

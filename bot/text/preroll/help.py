@@ -77,6 +77,7 @@ def _actions(book: Rulebook) -> list[str]:
 def _guarding(book: Rulebook) -> list[Line]:
     has_enemy_table = any(table.kind is TableKind.ENEMY_ATTACK for table in book.tables)
     usual = ATTACK in terath_tables(book) and not has_enemy_table
+    weakened = f"In round 1, attacks on them roll {PASSIVE_WARD} lower."
     return [
         Line("Block", "is on your card when your Defense Point would turn a hit on you into a miss."),
         Line("A guard", "lowers the roll of one attack, before or after it lands. There are two kinds:"),
@@ -85,7 +86,10 @@ def _guarding(book: Rulebook) -> list[Line]:
         Line("With your action:", "takes off half your own roll. A 16 against your 5 leaves 14."),
         Line("With your point:", "halves the roll. A 16 becomes 8."),
         Line("Ready a point,", "and it is spent by itself on the next attack that would hit the one you chose."),
-        Line("Passive ward,", f"before round 1, free: −{PASSIVE_WARD} on round 1's attacks at up to {MOST_WARDED}."),
+        Line(
+            "Passive ward,",
+            f"free before round 1: pick up to {MOST_WARDED} characters. {weakened}",
+        ),
         Line("An attack's natural 20" if usual else "An attack on a natural row", "cannot be blocked by anything."),
     ]
 

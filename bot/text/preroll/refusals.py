@@ -27,7 +27,7 @@ TEMPLATES = {
     "action_fumbled": "{who} has fumbled, which uses this round's action. They get a new one next round.",
     "action_used": "{who} has used this round's action. They get a new one next round.",
     "no_point": (
-        "{who} has no Defense Point left.{guard:? You can still guard with your action: press Act.}"
+        "{who} has no Defense Point left.{guard:? You can still defend or ward with your action: press Act.}"
         "{heal:? To heal with your action, press Act.}"
     ),
     "turn_to_come": (
@@ -58,7 +58,8 @@ TEMPLATES = {
     "never_attacks": "Under the rulebook {book}, {who} never attacks. /damage deals damage without a roll.",
     "with_is_d20": "The option “with” belongs to the d20 rules. Leave it out.",
     "would_miss": (
-        "{who} rolled {roll}, which misses{tried:?, so nothing was spent}.{guard:? You can still guard, with Act.}"
+        "{who} rolled {roll}, which misses{tried:?, so nothing was spent}."
+        "{guard:? You can still defend or ward, with Act.}"
     ),
     "one_roll": "An attack has one roll under these rules. Give one number.",
     "one_enemy": "A character attacks one enemy at a time. Pick {candidates:or}.",

@@ -54,6 +54,12 @@ def hits(attack: AttackReport) -> bool:
     return not (missed or _only_rewards(attack))
 
 
+def is_blocked(attack: AttackReport) -> bool:
+    """Return whether it misses because its target spent their own point on it."""
+    last = attack.guards[-1] if attack.guards else None
+    return last is not None and (last.by, last.how) == (attack.target, Payment.POINT) and attack.verdict is Verdict.MISS
+
+
 def verb(attack: AttackReport) -> str:
     if attack.result is AttackResult.CANCELLED:
         return "cancelled"

@@ -259,7 +259,7 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
     parts = "; ".join(filter(None, (theirs, own)))
     parts = f"{parts}{quoted_note(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {parts}" if rolled else capital(parts)
-    detail = dotted(detail, _costs(outcome.prices))
+    detail = dotted(detail, _costs(outcome.prices), _block_lost(outcome, view))
     if about is not None:
         return Label(f"{'Heal ' if outcome.code == HEAL else ''}{labelled(view, about)}", detail, about, outcome.by)
     left = "" if outcome.left is None else f"{outcome.left + 1} left"
@@ -355,4 +355,10 @@ def _pass_fail_label(event: ActionUsed, view: FightView) -> Label:
     change = f"Health {health - ((main and main.amount) or 0)} → {health}"
     if result.health_view and not result.was_up:
         change += ", up at once" if result.health_view.state is State.UP else ", wakes on their turn"
-    return Label(f"Heal {target}", change, result.target)
+    return Label(f"Heal {target}", dotted(change, _block_lost(event, view)), result.target)
+
+
+def _block_lost(event: ActionUsed, view: FightView) -> str:
+    """Warn that raising someone makes the hits on them final, if they could still block one."""
+    raised = (view[r.target] for r in event.met if not r.was_up and r.health_view and r.health_view.health)
+    return "they can no longer block" if any(view.blocks(raised)) else ""

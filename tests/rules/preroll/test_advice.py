@@ -28,17 +28,17 @@ def panel(table, name, kind):
     return " ".join(line.text for line in lines_of(sight.standing(table[name].id, kind), sight))
 
 
-@pytest.mark.parametrize(("wolf", "possible"), [(15, True), (4, False), (20, False)])
+@pytest.mark.parametrize(("wolf", "possible"), [(12, True), (4, False), (20, False)])
 def test_a_guard_is_suggested_only_against_a_hit_that_can_be_guarded(wolf, possible):
     table = wolf_fight().roll(f"Ana=6, Bo=6, Wolf={wolf}>Cy").next()
-    assert ("still guard" in table.card()) is possible
-    assert ("still guard" in panel(table, "Ana", Panel.ACT)) is possible
+    assert ("still defend or ward" in table.card()) is possible
+    assert ("still defend or ward" in panel(table, "Ana", Panel.ACT)) is possible
     assert ("defend or ward" in panel(table, "Bo", Panel.ACT)) is possible
     assert ("press Act" in refusal(table, Strike("Wolf"), "Bo")) is possible
     assert ("Press React" in refusal(table, ward("Ana"), "Bo")) is possible
     assert ("Press Act" in refusal(table, ward("Ana", "action"), "Bo")) is possible
     table.do(Edit("Ana", sheet={"points": "0"}))
-    assert ("still guard" in refusal(table, ward("Cy"), "Ana")) is possible
+    assert ("still defend or ward" in refusal(table, ward("Cy"), "Ana")) is possible
 
 
 def test_a_hit_on_someone_hidden_is_not_given_away_by_advice():
