@@ -33,6 +33,7 @@ LARGEST = {
     "key": "opposed",
     "rules": "preroll",
     "values": ("attack-9999.ffffffff",),
+    "choices": ("9999.ffffffff",) * 3,
     "original": f"pick:{2**63 - 1}:react:9999:ready-defend",
     "choice": "attack,9999,,1,100000,0,9999,",
 }
