@@ -50,7 +50,7 @@ async def test_what_cannot_be_an_emote_is_refused(guild):
     assert "not Bo's turn yet" in await guild.refused(use(guild, "bo", bos))
     picture = await say(guild, "ana", "", attachments=[("map.png", b"x")])
     assert "no text" in await guild.refused(use(guild, "ana", picture))
-    await guild.press("ana", "Done")
+    await guild.run("ana", "emote", text="Ana waits.")
     assert "turn is over" in await guild.refused(use(guild, "ana", await say(guild, "ana", "Late.")))
     await guild.run("gm", "encounter set", emotes="off")
     assert "Emotes are off" in await guild.refused(use(guild, "bo", bos))

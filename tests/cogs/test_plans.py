@@ -315,7 +315,7 @@ async def test_plan_offers_only_what_is_left_once_the_turn_is_over(guild):
     assert "Plan" not in (await guild.press("ana", "More")).panel.buttons
     assert "Plan" in (await guild.press("cy", "More")).panel.buttons
 
-    await guild.press("bo", "Done")
+    await guild.run("bo", "emote", text="Bo waits.")
     unused = (await guild.run("bo", "plan")).panel
     assert "Write" not in unused.buttons and "No action" not in str(unused)
     await guild.pick("bo", "What each", "Attack Wolf", on=unused)
