@@ -198,9 +198,9 @@ def _(event: events.Guarded, view: FightView) -> list[Line]:
     if event.target == guard.by and roll_text.is_blocked(attack):
         head = f"{name(view, guard.by)} blocks {name(view, attack.attacker)}'s attack"
         halved = f"Its {event.before} is halved to {attack.final}, and {verb(attack)}{other_outcomes(attack, view)}."
-        return [Line(head, f"with their Defense Point: {roll_text.points_left(event.points_left)}. {halved}", "🛡️")]
+        return [Line(head, f"with their Defense Point ({event.points_left} left). {halved}", "🛡️")]
     if guard.how is Payment.POINT:
-        cost = f"with their Defense Point: {roll_text.points_left(event.points_left)}."
+        cost = f"with a point: {roll_text.points_left(event.points_left)}."
     else:
         cost = f"with their action: half of {event.roll}{both_dice(guard.pair)} is {guard.amount}."
     head = f"{name(view, guard.by)} {guard.manner}s {name_or_self(view, event.target, guard.by)}"
