@@ -1,7 +1,12 @@
 """Nobody is led to waste something, and whoever is hurt, skipped or acted for is told."""
 
+import pickle
+from functools import partial
+from itertools import count
+
 import pytest
 
+from bot.forecast import simulation
 from tests.support.sample_fights import anas_turn, health, skirmish, turn
 
 
@@ -194,7 +199,12 @@ async def test_applying_a_forecast_keeps_the_damage_already_dealt(guild):
 
 
 @pytest.mark.parametrize(("who", "refusals"), [("gm", 1), ("admin", 0)])
-async def test_only_a_server_manager_gets_two_forecasts_at_once(guild, who, refusals):
+async def test_only_a_server_manager_gets_two_forecasts_at_once(guild, who, refusals, monkeypatch):
+    def run(job, timeout):
+        """Simulate by a clock that counts its readings, so that a busy machine still gets a result."""
+        return simulation.simulate(*pickle.loads(job), partial(next, count(step=0.001)))
+
+    monkeypatch.setattr(simulation, "_run", run)
     await guild.start("Ana", enemies=["Rat"])
     await guild.run("gm", "encounter assistant", user="admin")
     guild.env.settle_timeout = 60
