@@ -113,7 +113,7 @@ class _Script:
         results += [*self._planned(CY), *self._planned(DI), "The enemies' turn"]
         self.up = "enemies"
         yield self._turn(ANA, "emote", {"text": emote}, results, Kind.EMOTE, Kind.PLAN_CUE)
-        options, results = {"target": _name(BO), "how": "point"}, [f"{_name(BO)} defends"]
+        options, results = {"target": _name(BO), "how": "point"}, [f"{_name(BO)} blocks"]
         yield replace(self._turn(BO, "defend", options, results, Kind.LATE_GUARD, board="🛡️0 · 🎲14"), waits=True)
         self.up = None
         yield self._turn(GM, "next", {}, ["Round 1 is over"], board="Round 1 is over")
