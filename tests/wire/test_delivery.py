@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.standin import payloads
 from tests.support.standin.faults import RESET, Call
-from tests.support.standin.fights import ANA, BO, CY, begin, card_for, expire_interactions, fail, wait_for_message
+from tests.support.standin.fights import ANA, BO, CY, card_for, expire_interactions, fail, wait_for_message
 from tests.support.standin.members import GM, Members
 from tests.support.standin.records import MENU
 from tests.support.standin.rest import DEFER_UPDATE, THINK
@@ -29,9 +29,16 @@ def results(table):
 
 
 async def stored(program, table, count):
+    """Wait until the channel has this many steps, and the last one's messages are queued."""
     query = "SELECT count(*) FROM steps JOIN encounters ON id = encounter WHERE channel = ?"
     while await program.query(query, table.channel.id) != [(count,)]:  # noqa: ASYNC110
         await asyncio.sleep(0.02)
+    refused = await table.command(GM + 99, "act", description="waits")  # which needs the channel's lock
+    await refused.reply()
+
+
+def hang_next_result(table):
+    return fail(table, Call.ANSWER, times=1, words="**", gate=asyncio.Event())
 
 
 async def joins_behind_a_slow_reply(program):
@@ -39,7 +46,7 @@ async def joins_behind_a_slow_reply(program):
     table = Members(program.discord, program.discord.add_channel())
     await table.do(GM, "encounter start")
     card = await table.news(lambda message: message.button("Join") and message.data["content"])
-    slow, presses = fail(table, Call.ANSWER, times=1, gate=asyncio.Event()), []
+    slow, presses = hang_next_result(table), []
     for member in JOINERS:
         presses.append(await table.press(member, card, "Join"))
         await stored(program, table, 1 + len(presses))
@@ -95,7 +102,7 @@ async def shared_turn(shared):
 
 async def test_picks_that_wait_together_go_into_their_card_and_undo_takes_out_only_the_last(shared):
     table, card = await shared_turn(shared)
-    menu, slow = next(card.components(MENU)), fail(table, Call.ANSWER, times=1, gate=asyncio.Event())
+    menu, slow = next(card.components(MENU)), hang_next_result(table)
     for count, player in enumerate((ANA, BO, CY), 8):
         await table.pick(player, card, menu, menu["options"][0])
         await stored(shared, table, count)
@@ -167,16 +174,6 @@ async def test_a_refused_form_is_logged_once_with_discords_text_and_none_of_a_me
     assert "In components.0.value: Value “…” is too long." in line
 
 
-async def test_the_stand_in_announces_its_rate_limit_so_that_none_is_hit(shared):
-    table = await begin(shared.discord)
-    expire_interactions(table)
-    refusals = shared.discord.limits.refusals
-    for player in (ANA, BO, CY):
-        await table.do(player, "act", description="waves")
-        await table.do(player, "next")
-    assert shared.discord.limits.refusals == refusals
-
-
 async def test_refused_suggestions_are_logged_like_any_other_refusal(shared, table):
     fail(table, Call.ANSWER, 400, 50035, {"choices.0.name": 'Value "my secret words" is too long.'}, times=1)
     before = len(shared.output)
@@ -197,7 +194,7 @@ async def test_a_board_without_embed_links_says_so(table):
 
 async def test_a_pick_and_a_done_that_wait_together_share_a_message(shared):
     table, card = await shared_turn(shared)
-    menu, slow = next(card.components(MENU)), fail(table, Call.ANSWER, times=1, gate=asyncio.Event())
+    menu, slow = next(card.components(MENU)), hang_next_result(table)
     await table.pick(ANA, card, menu, menu["options"][0])
     await stored(shared, table, 8)
     await table.press(ANA, card, "Done")

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.standin.faults import Call, Refused
+from tests.support.standin.rate_limits import Limits
 from tests.support.standin.records import PRIVATE, Channel, Interaction
 from tests.support.standin.rest import REPLY, THINK, Request, on_channel, on_interaction
 
@@ -41,3 +42,14 @@ def test_only_a_repeated_nonce_is_posted_once():
     for nonce in ("a", "a", "b"):
         on_channel(Request(Call.POST, {}, HELLO | {"nonce": nonce, "enforce_nonce": True}), channel)
     assert len(channel.public) == 2
+
+
+def test_the_headers_count_down_to_the_rate_limit():
+    limits, left = Limits(pace=0.01), []
+    for _ in range(5):
+        limits.admit(Call.POST, 1)
+        left.append(limits.headers(Call.POST, 1)["X-RateLimit-Remaining"])
+    assert left == ["4", "3", "2", "1", "0"] and float(limits.headers(Call.POST, 1)["X-RateLimit-Reset-After"]) > 0
+    limits.admit(Call.POST, 2)
+    with pytest.raises(Refused, match="429"):
+        limits.admit(Call.POST, 1)
