@@ -77,7 +77,7 @@ class FightView:
         self.deadline = turns.deadline(fight)
         self.ready, self.playing, self.waiting = fight.ready, fight.clock.playing, fight.clock.waiting
 
-    @property
+    @cached_property
     def panels(self) -> tuple[Panel, ...]:
         return self._rules.presentation.panels(self._fight)
 

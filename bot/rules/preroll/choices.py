@@ -79,15 +79,17 @@ def blocks(fight: PrerollFight, characters: Iterable[Fighter]) -> Iterator[Block
         if not (hits and allowed(guards.affordable, fight, fighter, GuardKind.WARD, Payment.POINT)):
             continue
         point = Guard(fighter.id, GuardKind.WARD, Payment.POINT)
-        for attack in sorted(hits, key=lambda hit: -hit.damage):
-            if (
-                _stops(fight, attack, point)
-                and guards.is_worth_guarding(fight, attack, history)
-                and guards.works(fight, attack, point, allowance)
-            ):
-                offer = BlockOffer(fighter.id, attack.number, attack.attacker, fighter.points)
-                yield BlockMove(offer, Protect(point.manner, point.how, fighter.id, attack.number, fighter.id))
-                break
+        stoppable = (
+            hit
+            for hit in sorted(hits, key=lambda hit: -hit.damage)
+            if _stops(fight, hit, point)
+            and allowed(guards.require_possible, fight, hit, point)
+            and guards.is_worth_guarding(fight, hit, history)
+        )
+        # Only the worst is tried, because for someone who is down each try recomputes the round.
+        if (attack := next(stoppable, None)) and guards.works(fight, attack, point, allowance):
+            offer = BlockOffer(fighter.id, attack.number, attack.attacker, fighter.points)
+            yield BlockMove(offer, Protect(point.manner, point.how, fighter.id, attack.number, fighter.id))
 
 
 def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> list[Menu]:
